@@ -19,8 +19,15 @@ use time::{Duration, OffsetDateTime};
 const DEVELOPMENT_LIFETIME: Duration = Duration::days(365);
 const LOOPBACK_NAMES: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
 
+/// What becomes of a set that is already there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Existing {
+    Keep,
+    Replace,
+}
+
 /// Writes `ca.crt`, `tls.crt` and `tls.key`. The CA's key is never stored, so trusting that CA trusts nothing else.
-pub fn write_development_set(folder: &Path, more_names: &[String], overwrite: bool) -> anyhow::Result<()> {
+pub fn write_development_set(folder: &Path, more_names: &[String], existing: Existing) -> anyhow::Result<()> {
     let now = OffsetDateTime::now_utc();
     let names: Vec<String> = LOOPBACK_NAMES.map(String::from).into_iter().chain(more_names.iter().cloned()).collect();
     let authority = Pair::authority(now, DEVELOPMENT_LIFETIME)?;
@@ -33,7 +40,7 @@ pub fn write_development_set(folder: &Path, more_names: &[String], overwrite: bo
 
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     for path in files.map(|(name, ..)| folder.join(name)).iter().filter(|path| path.symlink_metadata().is_ok()) {
-        if !overwrite {
+        if existing == Existing::Keep {
             bail!("{} exists; pass --force to replace the set", path.display());
         }
         fs::remove_file(path).with_context(|| format!("cannot replace {}", path.display()))?;

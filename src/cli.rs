@@ -1,30 +1,21 @@
 //! The command line.
 
 mod check;
+mod engine_arguments;
 mod explain;
 mod input;
+mod output;
 mod report;
 mod rules;
 mod serve;
-mod sets;
+mod sources;
 
-use std::{
-    io::{self, BufWriter, Write},
-    path::PathBuf,
-    process::ExitCode,
-};
+use std::{path::PathBuf, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
+use output::{EXIT_UNREADABLE, print, tell};
 
-use crate::{
-    certs,
-    config::Config,
-    engine::Engine,
-    values::{Factor, text::one_line},
-};
-
-/// Also clap's code for a mistake in the arguments.
-const EXIT_UNREADABLE: u8 = 2;
+use crate::certs::{self, Existing};
 
 /// Guards Kubernetes autoscalers: as an admission webhook, and on files.
 #[derive(Parser)]
@@ -69,17 +60,6 @@ enum Command {
     },
 }
 
-/// The flags of every command that runs rules.
-#[derive(clap::Args)]
-struct EngineArguments {
-    /// YAML file of rule levels, exemptions and SimpleAutoScaler defaults
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// The part of each ResourceQuota that an autoscaler's maximum may fill
-    #[arg(long, value_name = "F", default_value = "1", value_parser = parse_share)]
-    quota_share: Factor,
-}
-
 pub fn run() -> ExitCode {
     // kube and the server each build a TLS configuration, and must agree on the provider.
     _ = crate::server::tls::provider().install_default();
@@ -88,8 +68,10 @@ pub fn run() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Rules(arguments) => rules::run(&arguments),
-        Command::Certs { folder, hosts, force } => certs::write_development_set(&folder, &hosts, force)
-            .and_then(|()| print(|out| writeln!(out, "Wrote ca.crt, tls.crt and tls.key to {}", folder.display()))),
+        Command::Certs { folder, hosts, force } => {
+            certs::write_development_set(&folder, &hosts, if force { Existing::Replace } else { Existing::Keep })
+                .and_then(|()| print(|out| writeln!(out, "Wrote ca.crt, tls.crt and tls.key to {}", folder.display())))
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "scalegate", &mut script);
@@ -100,35 +82,4 @@ pub fn run() -> ExitCode {
         tell("error", &format!("{error:#}"));
         ExitCode::from(EXIT_UNREADABLE)
     })
-}
-
-impl EngineArguments {
-    fn engine(&self) -> anyhow::Result<Engine> {
-        let config = self.config.as_deref().map(Config::load).transpose()?.unwrap_or_default();
-        // Scaling rounds down, which a whole quota must not be.
-        Ok(Engine { config, quota_share: Some(self.quota_share.clone()).filter(|share| share.cmp_to_one().is_lt()) })
-    }
-}
-
-fn parse_share(text: &str) -> Result<Factor, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|share: &Factor| !share.is_zero() && share.cmp_to_one().is_le())
-        .ok_or("expected a number above 0 and at most 1")
-}
-
-/// Writes to standard output. A reader that has had enough, such as `head`, is no failure.
-fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<ExitCode> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(anyhow::Error::new(error).context("cannot write the output"))
-        }
-        _ => Ok(ExitCode::SUCCESS),
-    }
-}
-
-/// Writes one line to standard error.
-fn tell(label: &str, text: &str) {
-    _ = writeln!(io::stderr(), "{label}: {}", one_line(text));
 }

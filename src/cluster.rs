@@ -3,20 +3,15 @@
 mod census;
 mod confirm;
 mod listing;
+mod metrics;
 mod snapshot;
 mod watches;
 
-use std::sync::Arc;
-
 use anyhow::Context;
 pub use confirm::confirm_rivals;
+pub use metrics::WatchMetrics;
 pub use snapshot::Snapshot;
 pub use watches::start_watches;
-
-use crate::view::View;
-
-/// Reviews read it for microseconds, and a watch writes one object or swaps one shard at a time.
-pub type SharedView = Arc<parking_lot::RwLock<View>>;
 
 /// Finds the cluster as kubectl does, or else from inside a pod.
 pub async fn connect() -> anyhow::Result<kube::Client> {

@@ -7,6 +7,7 @@
 mod builder;
 mod field;
 pub mod json;
+pub mod parallel;
 pub mod yaml;
 mod yaml_scalar;
 
@@ -37,8 +38,8 @@ struct Node {
     shape: Shape,
     /// Set on the items of a `List`, so that field paths start there.
     is_object_root: bool,
-    /// Set on a map entry that no longer counts. An alias may still refer to it.
-    is_overridden: bool,
+    /// Set on a map entry that a later one overrides, or that no rule reads. An alias may still refer to it.
+    is_hidden: bool,
     /// In a map, the key. In a list, `start` is the index.
     key: Span,
     /// A scalar's text.
@@ -115,21 +116,19 @@ impl Document {
         self.nodes.get(node as usize).map_or(0..0, |node| node.source.range())
     }
 
-    #[inline]
     fn str(&self, span: Span) -> &str {
         self.text.get(span.range()).unwrap_or_default()
     }
 
-    #[inline]
     fn children(&self, parent: u32) -> impl Iterator<Item = (u32, &Node)> {
         let end = self.nodes.get(parent as usize).map_or(0, |node| node.end);
         let mut next = parent + 1;
         let all = std::iter::from_fn(move || {
-            let child = (next, self.nodes.get(next as usize).filter(|_| next < end)?);
+            let child = (next, self.nodes[..end as usize].get(next as usize)?);
             next = child.1.end;
             Some(child)
         });
-        all.filter(|(_, node)| !node.is_overridden)
+        all.filter(|(_, node)| !node.is_hidden)
     }
 }
 

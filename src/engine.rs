@@ -1,30 +1,35 @@
 //! Runs the rules on an object. The server, the command line and the watches all come through here.
 
+pub mod catalog;
+mod circumstances;
+mod config;
+mod limits;
+mod manifest_rules;
+mod old_faults;
+mod reading;
+mod report;
 mod severity;
 
 use std::sync::Arc;
 
-use severity::Occasion;
+pub use circumstances::{Circumstances, Occasion, RivalState};
+pub use config::Config;
+pub use manifest_rules::Manifest;
+use reading::Reading;
+pub use report::{Report, Ruling, SeenConflicts};
 
 use crate::{
-    config::Config,
     document::Document,
-    finding::{Finding, Report},
-    kinds::{
-        Context, Explanation, Kind, Patch, check_metadata,
-        rules::{OBJECT_TOO_LARGE, REMOVED_API_VERSION},
+    families::{Autoscaler, Explanation, Kind, Patch, Question, check_metadata},
+    model::{
+        finding::Findings,
+        kind::Role,
+        object::Object,
+        view::{Content, Entry, Origin, SharedView, View},
     },
-    object::Object,
-    relations::{self, Neighbour, Subject},
-    values::{
-        Factor,
-        text::{self, quoted},
-    },
-    view::{Content, Entry, Origin, View},
+    relations::{self, OtherAutoscaler, Subject},
+    values::{Factor, Labels, text},
 };
-
-/// The most policies, triggers or metrics of one object.
-pub const MAX_LIST_ITEMS: usize = 10_000;
 
 #[derive(Debug, Default)]
 pub struct Engine {
@@ -33,142 +38,153 @@ pub struct Engine {
     pub quota_share: Option<Factor>,
 }
 
-/// An object judged alone.
-pub struct Inspection {
+/// An object at rest, judged alone.
+pub struct Inspection<'a> {
     pub entry: Arc<Entry>,
     pub report: Report,
+    /// For an autoscaler that is within the limits.
+    pub model: Option<Box<dyn Autoscaler + 'a>>,
 }
 
 impl Engine {
     /// The patch that fills in an object's defaults, and the warnings that validation could no longer give.
-    pub fn mutate(&self, kind: &Kind, object: &Object) -> (Patch, Report) {
+    pub fn mutate(&self, kind: &'static Kind, object: &Object, occasion: Occasion) -> (json_patch::Patch, Report) {
         let (mut patch, mut report) = (Patch::default(), Report::default());
-        let add_defaults = kind.guard.as_ref().and_then(|guard| guard.add_defaults);
-        if let Some(add_defaults) =
-            add_defaults.filter(|_| !object.is_being_deleted() && too_large(kind, object).is_none())
+        let reading = Reading::of(kind, object, &self.config, None);
+        if let Some(model) = reading.model
+            && !object.is_being_deleted()
+            && !reading.findings.is_past_limit()
         {
-            add_defaults(object, &self.context(&View::default(), false), &mut patch, &mut report);
+            model.add_defaults(&mut patch);
         }
-        if !report.findings.is_empty() {
-            severity::apply_choices(&self.config, &object.marks(), &mut report);
-        }
+        let entry = std::cell::LazyCell::new(|| Entry::new(kind.api, object, Origin::Cluster, Content::Opaque));
+        // The patch must not cure an error, or validation would never see it.
+        let patch = patch.into_json_patch(|finding| {
+            let cured = Report::new([finding], kind, &entry, &self.config, occasion);
+            let is_error = cured.has_errors();
+            if !is_error {
+                report.append(cured);
+            }
+            !is_error
+        });
         (patch, report)
     }
 
-    /// Judges a write. `old` decodes the stored object of an update, and is called only if there is an error to compare.
+    /// Judges a write. Without a `view`, the object is judged alone. `old` decodes the stored object of an update, and
+    /// is called only if there is an error to compare.
     pub fn validate(
         &self,
         kind: &'static Kind,
         object: &Object,
-        view: &View,
+        occasion: Occasion,
+        view: Option<&SharedView>,
         old: impl FnOnce() -> Option<Document>,
     ) -> Report {
-        let (entry, mut report) = self.all_rules(kind, object, view);
-        let Some(entry) = entry else { return report };
-        severity::settle(&self.config, &entry, kind.has_no_other_guard(), Occasion::Admission, &mut report);
-        if let Some(old) = report.has_errors().then(old).flatten() {
-            let (_, old_report) = self.all_rules(kind, &Object::new(old.root(), object.namespace), view);
-            severity::excuse_old_errors(&self.config, &old_report, &mut report);
+        let Some((entry, findings)) = self.all_findings(kind, object, view) else { return Report::default() };
+        let mut report = Report::new(findings, kind, &entry, &self.config, occasion);
+        if report.has_errors()
+            && let Some(old) = old()
+            && let Some((_, old_findings)) = self.all_findings(kind, &Object::new(old.root(), object.namespace), view)
+        {
+            old_faults::mark(&mut report, old_findings, &self.config);
         }
         report
     }
 
-    /// Judges an object alone, and makes its entry for the view.
-    pub fn inspect(&self, kind: &'static Kind, object: &Object, view: &View, origin: Origin) -> Inspection {
-        let (mut content, mut report) = self.own_rules(kind, object, &self.context(view, true));
-        if origin == Origin::File && kind.guard.is_some() {
-            check_metadata(object, &mut report);
+    /// Judges an object alone, and makes its entry for the view. `settings` is from [`Kind::settings_in`].
+    pub fn inspect<'a>(
+        &'a self,
+        kind: &'static Kind,
+        object: &Object<'a>,
+        settings: Option<Labels>,
+        origin: Origin,
+    ) -> Inspection<'a> {
+        let mut reading = Reading::of(kind, object, &self.config, settings).checked(kind, object);
+        if origin == Origin::File && reading.model.is_some() {
+            check_metadata(object, &mut reading.findings);
         }
+        let mut content = reading.take_content();
         if let Content::Autoscaler(claims) = &mut content {
             claims.shrink();
         }
         let mut entry = Entry::new(kind.api, object, origin, content);
-        severity::settle(&self.config, &entry, kind.has_no_other_guard(), Occasion::Check, &mut report);
-        entry.own_findings = report.findings.iter().map(|finding| (finding.rule, finding.severity)).collect();
-        Inspection { entry: Arc::new(entry), report }
+        let report = Report::new(reading.findings, kind, &entry, &self.config, Occasion::AtRest);
+        entry.own_findings = report.rulings().iter().map(|ruling| (ruling.finding.rule, ruling.severity())).collect();
+        Inspection { entry: Arc::new(entry), report, model: reading.model }
     }
 
-    /// Judges an entry against the others in the view. `manifest` is the file's object, if it came from one.
-    pub fn relate(&self, entry: &Entry, manifest: Option<&Object>, view: &View) -> Report {
-        let mut report = Report::default();
-        if let Some(subject) = self.subject(entry, view) {
-            relations::check(subject, &mut report);
-        } else if let Some(manifest) = manifest.filter(|manifest| manifest.metadata.get("resourceVersion").is_absent())
-        {
-            relations::check_pinned_replicas(entry, manifest.spec().get("replicas"), view, &mut report);
+    /// Judges an entry at rest against the others in the view. `manifest` is given if it came from a file.
+    pub fn relate(&self, kind: &Kind, entry: &Entry, manifest: Option<Manifest>, view: &View) -> Report {
+        let mut findings = Findings::default();
+        self.add_relations(entry, view, &mut findings);
+        if let Some(manifest) = manifest {
+            findings.extend(manifest_rules::duplicate_object(&manifest, entry));
+            // What has a resourceVersion was exported from a cluster, where every workload has replicas.
+            if kind.api.role == Role::Workload && manifest.object.metadata.get("resourceVersion").is_absent() {
+                let neighbourhood = relations::neighbourhood_of(entry, view);
+                findings.extend(relations::check_pinned_replicas(
+                    entry,
+                    manifest.object.spec().get("replicas"),
+                    &neighbourhood,
+                ));
+            }
         }
-        severity::settle(&self.config, entry, false, Occasion::Check, &mut report);
-        report
+        Report::new(findings, kind, entry, &self.config, Occasion::AtRest)
     }
 
-    /// `None` for a kind that is only context.
-    pub fn explain(
-        &self,
-        kind: &Kind,
-        object: &Object,
-        entry: &Entry,
-        view: &View,
-        factor: Option<&Factor>,
-    ) -> Option<Explanation> {
-        let guard = kind.guard.as_ref()?;
-        if let Some(finding) = too_large(kind, object) {
-            return Some(Explanation {
-                lines: vec![format!("Cannot be explained: {}.", finding.message)],
-                ..Explanation::default()
-            });
+    /// `None` for an object that is no autoscaler.
+    pub fn explain(&self, inspection: &Inspection, view: &View, factor: Option<&Factor>) -> Option<Explanation> {
+        let entry = &inspection.entry;
+        if entry.kind.role != Role::Autoscaler {
+            return None;
         }
-        let mut explanation = (guard.explain)(object, &Context { factor, ..self.context(view, false) });
-        let neighbours = self.subject(entry, view).map(relations::neighbours).unwrap_or_default();
-        for Neighbour { kind, name, target, writes } in &neighbours {
+        let Some(model) = &inspection.model else {
+            let lines = vec!["Cannot be explained: it is past the size limits.".into()];
+            return Some(Explanation { lines, ..Explanation::default() });
+        };
+        let neighbourhood = &relations::neighbourhood_of(entry, view);
+        let mut explanation = model.explain(&Question { neighbourhood, factor });
+        let subject = Subject::new(entry, neighbourhood, self.quota_share.as_ref());
+        let others = subject.as_ref().map(relations::other_autoscalers).unwrap_or_default();
+        for OtherAutoscaler { kind, name, target, writes } in &others {
             let what = if writes.is_empty() { "nothing".into() } else { text::listed(writes, "and") };
             explanation.say(format!("{kind}/{name} also acts on {target}, and writes {what}."));
         }
-        if !neighbours.is_empty() {
-            explanation.detail("others", serde_json::to_value(neighbours).unwrap_or_default());
+        if !others.is_empty() {
+            explanation.detail("others", serde_json::to_value(others).unwrap_or_default());
         }
         Some(explanation)
     }
 
-    /// Makes no entry for a faultless object that has nothing to be compared with.
-    fn all_rules(&self, kind: &'static Kind, object: &Object, view: &View) -> (Option<Entry>, Report) {
-        let (content, mut report) = self.own_rules(kind, object, &self.context(view, !view.is_empty()));
-        if report.findings.is_empty() && !matches!(content, Content::Autoscaler(_)) {
-            return (None, report);
+    /// `None` for a faultless object that has nothing to be compared with, which spares most reviews the entry.
+    fn all_findings(
+        &self,
+        kind: &'static Kind,
+        object: &Object,
+        view: Option<&SharedView>,
+    ) -> Option<(Entry, Findings)> {
+        let settings = view.and_then(|view| kind.settings_in(&view.read()));
+        let mut reading = Reading::of(kind, object, &self.config, settings).checked(kind, object);
+        let has_relations = view.is_some() || reading.model.as_ref().is_some_and(|model| model.measures_own_pod());
+        if !has_relations && reading.findings.as_slice().is_empty() {
+            return None;
         }
+        let content = if has_relations { reading.take_content() } else { Content::Opaque };
         let entry = Entry::new(kind.api, object, Origin::Cluster, content);
-        if let Some(subject) = self.subject(&entry, view) {
-            relations::check(subject, &mut report);
+        // The lock is held for the relations alone, whose work is limited.
+        match view {
+            Some(view) => self.add_relations(&entry, &view.read(), &mut reading.findings),
+            None => self.add_relations(&entry, &View::default(), &mut reading.findings),
         }
-        (Some(entry), report)
+        Some((entry, reading.findings))
     }
 
-    fn own_rules(&self, kind: &Kind, object: &Object, context: &Context) -> (Content, Report) {
-        let mut report = Report::default();
-        if let Some(finding) = too_large(kind, object) {
-            report.add(finding);
-            return (Content::Opaque, report);
+    fn add_relations(&self, entry: &Entry, view: &View, findings: &mut Findings) {
+        let neighbourhood = relations::neighbourhood_of(entry, view);
+        if let Some(subject) = Subject::new(entry, &neighbourhood, self.quota_share.as_ref()) {
+            let mut related = Findings::default();
+            relations::check(&subject, &mut related);
+            findings.append(related);
         }
-        let version = object.root.get("apiVersion");
-        if let Some(written) = version.text().filter(|written| kind.guard.is_some() && !kind.serves(written)) {
-            let message =
-                format!("current clusters do not serve this kind as {}, so applying it fails", quoted(written));
-            report.add(REMOVED_API_VERSION.at(version, message, format!("move it to {}", kind.api.api_version())));
-        }
-        ((kind.inspect)(object, context, &mut report), report)
     }
-
-    fn subject<'a>(&'a self, entry: &'a Entry, view: &'a View) -> Option<Subject<'a>> {
-        Some(Subject { entry, claims: entry.claims()?, view, quota_share: self.quota_share.as_ref() })
-    }
-
-    fn context<'a>(&'a self, view: &'a View, wants_claims: bool) -> Context<'a> {
-        Context { view, defaults: &self.config.defaults, factor: None, wants_claims }
-    }
-}
-
-fn too_large(kind: &Kind, object: &Object) -> Option<Finding> {
-    let list = object.spec().get(kind.guard.as_ref()?.main_list?);
-    list.items().nth(MAX_LIST_ITEMS)?;
-    let message = format!("the list has {} entries, and the limit is {MAX_LIST_ITEMS}", list.items().count());
-    Some(OBJECT_TOO_LARGE.at(list, message, "split the object"))
 }

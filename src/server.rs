@@ -3,10 +3,12 @@
 mod admin;
 mod body;
 pub mod listener;
+mod metrics;
 mod reply;
 mod request;
 pub mod review;
 mod routes;
+mod state;
 pub mod tls;
 
 use std::{
@@ -25,12 +27,9 @@ use tokio::{
     signal::unix::{SignalKind, signal},
 };
 
-use crate::{
-    certs::Keeper,
-    cluster::{self, SharedView},
-    engine::Engine,
-    metrics::Metrics,
-};
+pub use self::tls::Certificate;
+use self::{metrics::Metrics, state::State};
+use crate::{cluster, engine::Engine, model::view::SharedView};
 
 /// After this the server is ready without a full view, so that an API outage cannot keep it from starting.
 const FIRST_SYNC_TIMEOUT: Duration = Duration::from_secs(30);
@@ -50,25 +49,6 @@ pub struct Options {
     pub shutdown_delay: Duration,
 }
 
-pub enum Certificate {
-    Files { chain: PathBuf, key: PathBuf },
-    SelfManaged(Keeper),
-}
-
-/// What both ports share.
-struct State {
-    engine: Arc<Engine>,
-    view: SharedView,
-    metrics: Arc<Metrics>,
-    /// For the live read of a rival.
-    client: Option<kube::Client>,
-    warn_only: bool,
-    bodies: body::Budget,
-    connections: listener::Connections,
-    has_started: AtomicBool,
-    is_stopping: AtomicBool,
-}
-
 /// A review takes microseconds, so a few threads outrun any API server, and more would only cost memory.
 /// With one core, handing work between threads is pure loss.
 pub fn runtime() -> std::io::Result<Runtime> {
@@ -86,21 +66,20 @@ pub async fn serve(engine: Engine, options: Options) -> anyhow::Result<()> {
     let mut certificate = tls::Loader::start(options.certificate, options.client_ca, &metrics).await?;
     let state = Arc::new(State {
         engine: Arc::new(engine),
-        view: SharedView::default(),
+        view: options.watches_cluster.then(SharedView::default),
         client: if options.watches_cluster { Some(cluster::connect().await?) } else { None },
         warn_only: options.warn_only,
-        bodies: body::Budget::default(),
+        bodies: body::BodyAllowance::default(),
         connections: listener::Connections::new(metrics.refused_connections.clone()),
         has_started: AtomicBool::new(false),
         is_stopping: AtomicBool::new(false),
         metrics,
     });
-    let first_sync = match options.watches_cluster {
-        true => Some(
-            cluster::start_watches(Arc::clone(&state.engine), Arc::clone(&state.view), Arc::clone(&state.metrics))
-                .await?,
-        ),
-        false => None,
+    let first_sync = match &state.view {
+        Some(view) => {
+            Some(cluster::start_watches(Arc::clone(&state.engine), view.clone(), state.metrics.watches.clone()).await?)
+        }
+        None => None,
     };
 
     let (has_certificate, certificate_arrives) = tokio::sync::oneshot::channel();

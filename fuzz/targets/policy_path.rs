@@ -2,10 +2,10 @@
 
 #![no_main]
 
-use scalegate::kinds::simple::Path;
+use scalegate::families::simple::PolicyPath;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    if let Ok(Path::Resource { resource, .. }) = Path::parse(text) {
+    if let Ok(PolicyPath::Resource { resource, .. }) = PolicyPath::parse(text) {
         assert!(!resource.is_empty() && text.ends_with(&format!(".{resource}")));
     }
 });

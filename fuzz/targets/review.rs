@@ -28,17 +28,16 @@ fuzz_target!(|input: &[u8]| {
 fn admit(object: &mut Value) {
     let old = object.clone();
     ask(Route::Validate, &review(object, &Value::Null));
-    if let Some(patch) = ask(Route::Mutate, &review(object, &old)).and_then(|answer| answer.patch) {
-        let patch: json_patch::Patch = serde_json::from_slice(&patch).unwrap();
+    if let Some(patch) = ask(Route::Mutate, &review(object, &old)).map(|answer| answer.patch) {
         json_patch::patch(object, &patch).unwrap();
         let second_patch = ask(Route::Mutate, &review(object, &old)).unwrap().patch;
-        assert_eq!(second_patch.map(String::from_utf8), None);
+        assert!(second_patch.is_empty(), "{second_patch}");
     }
     ask(Route::Validate, &review(object, &old));
 }
 
 fn ask(route: Route, body: &[u8]) -> Option<Answer> {
-    let answer = answer(&ENGINE, &Default::default(), route, body).ok()?;
+    let answer = answer(&ENGINE, None, route, body).ok()?;
     let response = &serde_json::from_slice::<Value>(&answer.encode()).unwrap()["response"];
     assert_eq!(response["uid"], answer.header.uid);
     match route {

@@ -1,6 +1,6 @@
 //! Maintains the certificate Secret, and the `caBundle` of our two registrations.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use anyhow::Context;
 use base64::{Engine as _, prelude::BASE64_STANDARD};
@@ -14,11 +14,11 @@ use kube::{
     api::{ApiResource, DynamicObject, PostParams},
     runtime::{WatchStreamExt, watcher},
 };
+use prometheus_client::metrics::counter::Counter;
 use time::OffsetDateTime;
 use tokio::sync::watch;
 
 use super::{Lifetimes, Pair, keyring::Keyring};
-use crate::metrics::Metrics;
 
 /// Watches bring changes at once. This pace serves the clock, and a watch that has silently stalled.
 const MAX_PAUSE: Duration = Duration::from_secs(30);
@@ -37,7 +37,7 @@ pub struct Keeper {
 
 impl Keeper {
     /// Never returns. It sends the pair to serve to `leaf`.
-    pub async fn run(self, client: Client, leaf: watch::Sender<Option<Pair>>, metrics: Arc<Metrics>) {
+    pub async fn run(self, client: Client, leaf: watch::Sender<Option<Pair>>, failures: Counter) {
         let secrets = Api::<Secret>::namespaced(client.clone(), &self.namespace);
         // Untyped, so that an update keeps the fields of a newer Kubernetes.
         let kinds = [
@@ -69,7 +69,7 @@ impl Keeper {
                     MIN_PAUSE
                 }
                 Err(error) => {
-                    metrics.certificate_failures.inc();
+                    failures.inc();
                     let problem = format!("{error}: {}", error.root_cause());
                     if problem != last_problem {
                         tracing::error!(problem, "cannot maintain the certificate");

@@ -3,13 +3,16 @@
 use std::{process::ExitCode, sync::Arc};
 
 use super::{
-    EXIT_UNREADABLE,
     input::Locator,
-    print,
-    report::{self, Format, Located, Source, Summary},
-    sets::{Member, SourceArguments},
+    output::{EXIT_UNREADABLE, print},
+    report::{self, Located, Location, ReportFormat, Summary},
+    sources::{Member, Purpose, Set, SourceArguments},
 };
-use crate::{engine::Engine, parallel, rule::Severity, view::View};
+use crate::{
+    document::parallel,
+    engine::{Manifest, Ruling, SeenConflicts},
+    model::kind::Role,
+};
 
 /// Judge the autoscalers in files, or in a cluster
 #[derive(clap::Args)]
@@ -28,12 +31,11 @@ pub struct Arguments {
     strict: bool,
     /// The form of the report; github writes workflow annotations
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: ReportFormat,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let outcome =
-        arguments.source.for_each_set(|engine, members, view| check_set(engine, members, view, arguments.format))?;
+    let outcome = arguments.source.for_each_set(Purpose::Check, |set| check_set(set, arguments.format))?;
     let findings: Vec<&Located> = outcome.results.iter().flat_map(|(findings, _)| findings).collect();
     let mut summary = Summary { files: outcome.files, unreadable: outcome.problems.len(), ..Summary::default() };
     outcome.results.iter().for_each(|(_, part)| summary.add(part));
@@ -48,44 +50,50 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     })
 }
 
-fn check_set(engine: &Engine, members: &[Member], view: &View, format: Format) -> (Vec<Located>, Summary) {
-    let related = parallel::map(members, |member| {
-        engine.relate(&member.inspection.entry, member.file.map(|_| &member.object), view)
-    });
-    let mut summary = Summary {
-        autoscalers: members.iter().filter(|member| member.kind.guard.is_some()).count(),
+fn check_set(set: &Set, format: ReportFormat) -> (Vec<Located>, Summary) {
+    let mut rulings = rulings_of(set);
+    let range = |member: &Member, ruling: &Ruling| member.decoded.document.source_range(ruling.finding.field.node);
+    rulings.sort_by_key(|(member, ruling)| member.decoded.file.map(|file| (&file.name, range(member, ruling).start)));
+    let errors = rulings.iter().filter(|(_, ruling)| ruling.is_error()).count();
+    let summary = Summary {
+        autoscalers: set.members.iter().filter(|member| member.decoded.kind.api.role == Role::Autoscaler).count(),
+        errors,
+        warnings: rulings.len() - errors,
         ..Summary::default()
     };
-    let mut findings = Vec::new();
-    for (member, related) in members.iter().zip(related) {
-        for report in [&member.inspection.report, &related] {
-            summary.errors += report.with(Severity::Error).count() + report.dropped(Severity::Error);
-            summary.warnings += report.with(Severity::Warning).count() + report.dropped(Severity::Warning);
-        }
-        let all = member.inspection.report.findings.iter().cloned().chain(related.findings);
-        findings.extend(all.map(|finding| (member, member.document.source_range(finding.field.node), finding)));
-    }
-    findings.sort_by_key(|(member, range, _)| member.file.map(|file| (&file.name, range.start)));
 
-    let (mut located, mut current) = (Vec::with_capacity(findings.len()), None);
-    for (member, range, finding) in findings {
-        let source = member.file.map(|file| {
+    let (mut located, mut current) = (Vec::with_capacity(rulings.len()), None);
+    for (member, ruling) in rulings {
+        let location = member.decoded.file.map(|file| {
             current.take_if(|(name, _)| !Arc::ptr_eq(name, &file.name));
             let (_, locator) = current.get_or_insert_with(|| (Arc::clone(&file.name), Locator::new(&file.text)));
-            Source {
+            let range = range(member, &ruling);
+            Location {
                 file: Arc::clone(&file.name),
                 position: locator.position(range.start),
-                excerpt: (format == Format::Text).then(|| locator.excerpt(range)),
+                excerpt: (format == ReportFormat::Text).then(|| locator.excerpt(range)),
             }
         });
         let entry = &member.inspection.entry;
-        located.push(Located {
-            finding,
-            kind: entry.kind.kind,
-            namespace: entry.namespace.clone(),
-            name: entry.name.clone(),
-            source,
-        });
+        let (namespace, name) = (entry.namespace.clone(), entry.name.clone());
+        located.push(Located { ruling, kind: entry.kind.kind, namespace, name, location });
     }
     (located, summary)
+}
+
+/// Every ruling about the set, with each conflict once: at the later object, which an apply would bring in second.
+fn rulings_of<'a>(set: &Set<'a>) -> Vec<(&'a Member<'a>, Ruling)> {
+    let related = parallel::map(set.members, |member| {
+        let namesake = member.namesake.map(|index| &set.members[index].decoded.object);
+        let manifest = member.decoded.file.map(|_| Manifest { object: &member.decoded.object, namesake });
+        set.engine.relate(member.decoded.kind, &member.inspection.entry, manifest, set.view)
+    });
+    let (mut seen, mut rulings) = (SeenConflicts::default(), Vec::new());
+    for (member, related) in set.members.iter().zip(related).rev() {
+        let all = member.inspection.report.rulings().iter().cloned().chain(related.into_rulings());
+        let new = all.rev().filter(|ruling| seen.is_new(&member.inspection.entry, ruling));
+        rulings.extend(new.map(|ruling| (member, ruling)));
+    }
+    rulings.reverse();
+    rulings
 }

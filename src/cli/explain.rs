@@ -8,18 +8,17 @@ use std::{
 use serde::Serialize;
 
 use super::{
-    EXIT_UNREADABLE, print,
-    sets::{Member, SourceArguments},
+    output::{EXIT_UNREADABLE, print},
+    sources::{Member, Purpose, Set, SourceArguments},
 };
 use crate::{
-    engine::Engine,
-    kinds::Table,
-    object, parallel,
+    document::parallel,
+    families::Table,
+    model::{kind, rule::Severity},
     values::{
         Factor,
         text::{counted, one_line},
     },
-    view::View,
 };
 
 /// Say what each autoscaler will do, with its defaults and formulas applied
@@ -37,11 +36,11 @@ pub struct Arguments {
     factor: Option<Factor>,
     /// The form of the output
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: AccountFormat,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum AccountFormat {
     Text,
     Json,
 }
@@ -60,28 +59,34 @@ struct Account {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let outcome = arguments.source.for_each_set(|engine, members, view| {
-        parallel::map(members, |member| account(engine, member, view, arguments.factor.as_ref()))
+    let outcome = arguments.source.for_each_set(Purpose::Explain, |set| {
+        parallel::map(set.members, |member| account(set, member, arguments.factor.as_ref()))
     })?;
     let accounts: Vec<&Account> = outcome.results.iter().flatten().flatten().collect();
     outcome.tell_gaps();
     print(|out| match arguments.format {
-        Format::Json => {
+        AccountFormat::Json => {
             serde_json::to_writer_pretty(&mut *out, &std::collections::BTreeMap::from([("autoscalers", &accounts)]))?;
             writeln!(out)
         }
-        Format::Text if accounts.is_empty() => writeln!(out, "Found no autoscaler."),
-        Format::Text => {
-            accounts.iter().enumerate().try_for_each(|(index, account)| write_account(out, account, index == 0))
+        AccountFormat::Text if accounts.is_empty() => writeln!(out, "Found no autoscaler."),
+        AccountFormat::Text => {
+            for (index, account) in accounts.iter().enumerate() {
+                if index > 0 {
+                    writeln!(out)?;
+                }
+                write_account(out, account)?;
+            }
+            Ok(())
         }
     })?;
     Ok(if outcome.problems.is_empty() { ExitCode::SUCCESS } else { EXIT_UNREADABLE.into() })
 }
 
-fn account(engine: &Engine, member: &Member, view: &View, factor: Option<&Factor>) -> Option<Account> {
+fn account(set: &Set, member: &Member, factor: Option<&Factor>) -> Option<Account> {
     let entry = &member.inspection.entry;
-    let mut explanation = engine.explain(member.kind, &member.object, entry, view, factor)?;
-    let errors = member.inspection.report.findings.iter().filter(|finding| finding.is_error()).count();
+    let mut explanation = set.engine.explain(&member.inspection, set.view, factor)?;
+    let errors = member.inspection.report.with(Severity::Error).count();
     if errors > 0 {
         explanation.lines.insert(
             0,
@@ -99,9 +104,8 @@ fn account(engine: &Engine, member: &Member, view: &View, factor: Option<&Factor
     })
 }
 
-fn write_account(out: &mut dyn Write, account: &Account, is_first: bool) -> io::Result<()> {
-    let gap = if is_first { "" } else { "\n" };
-    writeln!(out, "{gap}{} in namespace {}", object::label(account.kind, &account.name), one_line(&account.namespace))?;
+fn write_account(out: &mut dyn Write, account: &Account) -> io::Result<()> {
+    writeln!(out, "{} in namespace {}", kind::label(account.kind, &account.name), one_line(&account.namespace))?;
     account.summary.iter().try_for_each(|line| writeln!(out, "  {}", one_line(line)))?;
     let Some(table) = &account.what_if else { return Ok(()) };
     let mut widths = vec![0; table.first().map_or(0, Vec::len)];

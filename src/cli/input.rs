@@ -23,8 +23,15 @@ pub enum Input {
     Unreachable(PathBuf, String),
 }
 
-/// Groups inputs into sets whose objects are deployed together: all named files, and each folder of a tree.
-pub fn find_sets(paths: &[PathBuf], is_one_set: bool) -> Vec<Vec<Input>> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Grouping {
+    /// All named files are one set, and so is each folder of a tree.
+    ByFolder,
+    OneSet,
+}
+
+/// Groups inputs into sets whose objects are deployed together.
+pub fn find_sets(paths: &[PathBuf], grouping: Grouping) -> Vec<Vec<Input>> {
     let mut sets = BTreeMap::<Option<PathBuf>, Vec<Input>>::new();
     let mut seen = foldhash::HashSet::default();
     for path in paths {
@@ -35,7 +42,8 @@ pub fn find_sets(paths: &[PathBuf], is_one_set: bool) -> Vec<Vec<Input>> {
         };
         for input in inputs {
             let is_named = matches!(input, Input::Stdin | Input::Named(_));
-            let folder = input.path().parent().filter(|_| !is_named && !is_one_set).map(Path::to_owned);
+            let folder =
+                if is_named || grouping == Grouping::OneSet { None } else { input.path().parent().map(Path::to_owned) };
             if seen.insert((folder.clone(), input.path().to_owned())) {
                 sets.entry(folder).or_default().push(input);
             }

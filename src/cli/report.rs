@@ -1,6 +1,7 @@
 //! Writes findings for people, for programs and for GitHub.
 
 use std::{
+    borrow::Cow,
     fmt,
     io::{self, Write},
     sync::Arc,
@@ -11,9 +12,9 @@ use serde::Serialize;
 
 use super::input::{Excerpt, Position, Problem};
 use crate::{
-    finding::Finding,
-    object, parallel,
-    rule::Severity,
+    document::parallel,
+    engine::Ruling,
+    model::{finding::Fix, kind::label, rule::Severity},
     values::{
         Name,
         text::{counted, one_line},
@@ -24,22 +25,22 @@ use crate::{
 const RENDER_BATCH: usize = 1024;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
+pub enum ReportFormat {
     Text,
     Json,
     Github,
 }
 
 pub struct Located {
-    pub finding: Finding,
+    pub ruling: Ruling,
     pub kind: &'static str,
     pub namespace: Name,
     pub name: Name,
     /// `None` for an object from the cluster.
-    pub source: Option<Source>,
+    pub location: Option<Location>,
 }
 
-pub struct Source {
+pub struct Location {
     pub file: Arc<str>,
     pub position: Position,
     pub excerpt: Option<Excerpt>,
@@ -62,8 +63,10 @@ struct JsonFinding<'a> {
     namespace: &'a str,
     name: &'a str,
     field: &'a str,
-    message: &'a str,
+    message: Cow<'a, str>,
     help: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<&'a Fix>,
     file: Option<&'a str>,
     line: Option<usize>,
     column: Option<usize>,
@@ -71,34 +74,35 @@ struct JsonFinding<'a> {
 
 pub fn write(
     out: &mut dyn Write,
-    format: Format,
+    format: ReportFormat,
     findings: &[&Located],
     problems: &[Problem],
     summary: &Summary,
 ) -> io::Result<()> {
     match format {
-        Format::Json => {
+        ReportFormat::Json => {
             let findings: Vec<JsonFinding> = findings.iter().map(|located| located.to_json()).collect();
             serde_json::to_writer_pretty(&mut *out, &std::collections::BTreeMap::from([("findings", findings)]))?;
             return writeln!(out);
         }
-        Format::Github => {
+        ReportFormat::Github => {
             for Problem { file, position, cause } in problems {
                 annotate(out, Severity::Error, Some((file, *position)), "unreadable", cause)?;
             }
-            for Located { finding, kind, name, source, .. } in findings {
+            for Located { ruling, kind, name, location, .. } in findings {
+                let finding = &ruling.finding;
                 let message =
-                    format!("{}: {}: {}; {}", object::label(kind, name), finding.field, finding.message, finding.help);
+                    format!("{}: {}: {}; {}", label(kind, name), finding.field, ruling.message(), finding.help);
                 annotate(
                     out,
-                    finding.severity,
-                    source.as_ref().map(|source| (&*source.file, Some(source.position))),
+                    ruling.severity(),
+                    location.as_ref().map(|location| (&*location.file, Some(location.position))),
                     finding.rule.id,
                     &message,
                 )?;
             }
         }
-        Format::Text => {
+        ReportFormat::Text => {
             let has_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
             // Excerpts are already cut to length.
             let renderer = if has_colour { Renderer::styled() } else { Renderer::plain() }.term_width(1000);
@@ -114,12 +118,12 @@ pub fn write(
 
 impl Located {
     fn render(&self, renderer: &Renderer) -> String {
-        let finding = &self.finding;
-        let level = if finding.is_error() { Level::ERROR } else { Level::WARNING };
-        let mut group = Group::with_title(level.primary_title(finding.message.as_str()).id(finding.rule.id));
-        let subject = format!("{}: {}", object::label(self.kind, &self.name), finding.field);
-        group = match &self.source {
-            Some(Source { file, position, excerpt: Some(excerpt) }) => {
+        let finding = &self.ruling.finding;
+        let level = if self.ruling.is_error() { Level::ERROR } else { Level::WARNING };
+        let mut group = Group::with_title(level.primary_title(self.ruling.message()).id(finding.rule.id));
+        let subject = format!("{}: {}", label(self.kind, &self.name), finding.field);
+        group = match &self.location {
+            Some(Location { file, position, excerpt: Some(excerpt) }) => {
                 let mark = AnnotationKind::Primary.span(excerpt.mark.clone()).label(subject);
                 group.element(
                     Snippet::source(excerpt.text.as_str())
@@ -134,19 +138,20 @@ impl Located {
     }
 
     fn to_json(&self) -> JsonFinding<'_> {
-        let (finding, source) = (&self.finding, self.source.as_ref());
+        let (finding, location) = (&self.ruling.finding, self.location.as_ref());
         JsonFinding {
             rule: finding.rule.id,
-            severity: finding.severity,
+            severity: self.ruling.severity(),
             kind: self.kind,
             namespace: &self.namespace,
             name: &self.name,
             field: finding.field.as_str(),
-            message: &finding.message,
+            message: self.ruling.message(),
+            fix: finding.fix.as_deref(),
             help: &finding.help,
-            file: source.map(|source| &*source.file),
-            line: source.map(|source| source.position.line),
-            column: source.map(|source| source.position.column),
+            file: location.map(|location| &*location.file),
+            line: location.map(|location| location.position.line),
+            column: location.map(|location| location.position.column),
         }
     }
 }

@@ -5,8 +5,8 @@ use std::{
     process::ExitCode,
 };
 
-use super::print;
-use crate::{catalog, rule::Rule};
+use super::output::print;
+use crate::{engine::catalog, model::rule::Rule};
 
 /// List the rules, or show one with its examples
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ fn list(out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn page(out: &mut dyn Write, rule: &Rule) -> io::Result<()> {
-    let [bad, good] = [rule.bad, rule.good].map(|example| example.replace('\n', "\n    "));
+    let [bad, good] = [rule.bad, rule.good].map(|example| example.trim_end().replace('\n', "\n    "));
     writeln!(
         out,
         "{} ({})\n\n{}\n\n{}\n\nBad:\n    {bad}\n\nGood:\n    {good}",
@@ -61,10 +61,10 @@ fn manual(out: &mut dyn Write) -> io::Result<()> {
     }
     for (title, rules) in catalog::sections() {
         writeln!(out, "\n## {title}")?;
-        for Rule { id, severity, what, why, bad, good } in rules {
+        for Rule { id, severity, what, why, bad, good, .. } in rules {
             writeln!(
                 out,
-                "\n### {id}\n\n**{severity}.** {what}\n\n{why}\n\n```yaml\n# bad\n{bad}\n```\n\n```yaml\n# good\n{good}\n```"
+                "\n### {id}\n\n**{severity}.** {what}\n\n{why}\n\n```yaml\n# bad\n{bad}```\n\n```yaml\n# good\n{good}```"
             )?;
         }
     }

@@ -5,7 +5,7 @@ use std::{net::SocketAddr, path::PathBuf, process::ExitCode};
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
 
-use super::EngineArguments;
+use super::engine_arguments::EngineArguments;
 use crate::{
     certs::{Keeper, Lifetimes},
     server::{self, Certificate, Options},
@@ -124,16 +124,13 @@ fn start_logging(format: LogFormat) {
 
 fn parse_delay(text: &str) -> Result<time::Duration, String> {
     let duration: values::Duration = text.parse().map_err(|cause: values::DurationError| cause.to_string())?;
-    Some(time::Duration::nanoseconds(duration.nanos))
-        .filter(|delay| !delay.is_negative())
-        .ok_or_else(|| "it is negative".into())
+    if duration.nanos < 0 { Err("it is negative".into()) } else { Ok(time::Duration::nanoseconds(duration.nanos)) }
 }
 
 /// A certificate counts time in whole seconds, so a shorter one would be due for renewal as it is made.
 fn parse_lifetime(text: &str) -> Result<time::Duration, String> {
-    Some(parse_delay(text)?)
-        .filter(|lifetime| lifetime.whole_seconds() >= 3)
-        .ok_or_else(|| "it must be at least 3s".into())
+    let lifetime = parse_delay(text)?;
+    if lifetime.whole_seconds() < 3 { Err("it must be at least 3s".into()) } else { Ok(lifetime) }
 }
 
 fn parse_secret(text: &str) -> Result<(String, String), &'static str> {

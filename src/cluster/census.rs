@@ -8,8 +8,13 @@ use std::{
 use foldhash::HashMap;
 use tokio::sync::watch;
 
-use super::SharedView;
-use crate::{engine::Engine, metrics::Metrics, rule::Severity, values::Name};
+use super::metrics::WatchMetrics;
+use crate::{
+    engine::{Engine, SeenConflicts},
+    families,
+    model::{rule::Severity, view::SharedView},
+    values::Name,
+};
 
 const MIN_PAUSE: Duration = Duration::from_secs(2);
 /// Counting may take one part in this many of a core, however fast the cluster changes.
@@ -19,7 +24,12 @@ const BATCH: usize = 100;
 
 type Counts = HashMap<(&'static str, Severity, Name), i64>;
 
-pub async fn keep_counting(engine: &Engine, view: &SharedView, metrics: &Metrics, mut changes: watch::Receiver<()>) {
+pub async fn keep_counting(
+    engine: &Engine,
+    view: &SharedView,
+    metrics: &WatchMetrics,
+    mut changes: watch::Receiver<()>,
+) {
     let mut published = Counts::default();
     loop {
         let (counts, effort) = count(engine, view, metrics).await;
@@ -27,10 +37,10 @@ pub async fn keep_counting(engine: &Engine, view: &SharedView, metrics: &Metrics
             [("rule", rule.to_string()), ("severity", severity.to_string()), ("namespace", namespace.to_string())]
         };
         for key in published.keys().filter(|key| !counts.contains_key(*key)) {
-            metrics.view_findings.remove(&labels(key));
+            metrics.findings.remove(&labels(key));
         }
         for (key, count) in &counts {
-            metrics.view_findings.get_or_create(&labels(key)).set(*count);
+            metrics.findings.get_or_create(&labels(key)).set(*count);
         }
         published = counts;
         tokio::time::sleep(MIN_PAUSE.max(effort * PAUSE_FACTOR)).await;
@@ -40,21 +50,23 @@ pub async fn keep_counting(engine: &Engine, view: &SharedView, metrics: &Metrics
     }
 }
 
-async fn count(engine: &Engine, view: &SharedView, metrics: &Metrics) -> (Counts, Duration) {
+async fn count(engine: &Engine, view: &SharedView, metrics: &WatchMetrics) -> (Counts, Duration) {
     let mut entries = Vec::new();
     for shard in view.read().shards() {
-        metrics.view_objects.get_or_create(&[("kind", shard.kind.kind)]).set(shard.len() as i64);
-        entries.extend(
-            shard.entries().filter(|entry| entry.claims().is_some() || !entry.own_findings.is_empty()).map(Arc::clone),
-        );
+        metrics.objects.get_or_create(&[("kind", shard.kind.kind)]).set(shard.len() as i64);
+        let Some(kind) = families::find_kind(shard.kind.group, shard.kind.kind) else { continue };
+        let judged = shard.entries().filter(|entry| entry.claims().is_some() || !entry.own_findings.is_empty());
+        entries.extend(judged.map(|entry| (kind, Arc::clone(entry))));
     }
     let (mut counts, mut effort) = (Counts::default(), Duration::ZERO);
+    let mut seen = SeenConflicts::default();
     for batch in entries.chunks(BATCH) {
         let started = Instant::now();
-        for entry in batch {
-            let related = engine.relate(entry, None, &view.read()).findings;
+        for (kind, entry) in batch {
+            let report = engine.relate(kind, entry, None, &view.read());
+            let related = report.rulings().iter().filter(|ruling| seen.is_new(entry, ruling));
             for (rule, severity) in
-                related.iter().map(|finding| (finding.rule, finding.severity)).chain(entry.own_findings.iter().copied())
+                related.map(|it| (it.finding.rule, it.severity())).chain(entry.own_findings.iter().copied())
             {
                 *counts.entry((rule.id, severity, entry.namespace.clone())).or_default() += 1;
             }

@@ -13,7 +13,10 @@ use serde_json::value::RawValue;
 
 use crate::{
     document::{Document, json},
-    object::{ApiKind, Object},
+    model::{
+        kind::{ApiKind, Scope},
+        object::Object,
+    },
 };
 
 /// A page is in memory three times while it is decoded, and a Deployment can be tens of kilobytes.
@@ -27,7 +30,7 @@ pub type Events = BoxStream<'static, watcher::Result<Event<Stored>>>;
 pub struct Stored {
     /// Only what kube's watcher needs.
     metadata: ObjectMeta,
-    /// Empty if the object is past the limits of size or depth.
+    /// Empty if the object nests too deep.
     pub document: Document,
 }
 
@@ -51,9 +54,11 @@ impl Stored {
 pub fn api(client: Client, kind: &ApiKind, namespace: Option<&str>) -> Api<Stored> {
     let (group, version, plural) = (kind.group.into(), kind.version.into(), kind.plural.into());
     let resource = ApiResource { group, version, api_version: kind.api_version(), kind: kind.kind.into(), plural };
-    match kind.only.map(|(namespace, _)| namespace).or(namespace) {
-        Some(namespace) => Api::namespaced_with(client, namespace, &resource),
-        None => Api::all_with(client, &resource),
+    match (kind.scope, namespace) {
+        (Scope::OneObject { namespace, .. }, _) | (_, Some(namespace)) => {
+            Api::namespaced_with(client, namespace, &resource)
+        }
+        (Scope::Namespaced, None) => Api::all_with(client, &resource),
     }
 }
 
@@ -65,7 +70,9 @@ pub async fn list(
     mut on_object: impl FnMut(Stored),
 ) -> Result<Events, Failure> {
     let mut config = watcher::Config::default().page_size(PAGE_SIZE);
-    config.field_selector = kind.only.map(|(_, name)| format!("metadata.name={name}"));
+    if let Scope::OneObject { name, .. } = kind.scope {
+        config.field_selector = Some(format!("metadata.name={name}"));
+    }
     let mut events = watcher::watcher(api(client, kind, namespace), config).boxed();
     loop {
         let Ok(Some(event)) = tokio::time::timeout(PAGE_TIMEOUT, events.next()).await else {
@@ -108,10 +115,14 @@ impl<'de> Deserialize<'de> for Stored {
             let metadata = serde_json::from_str::<Header>(raw.get()).map(|header| header.metadata).unwrap_or_default();
             return Ok(Self { metadata, document: Document::default() });
         };
-        let keys = ["name", "namespace", "resourceVersion"];
-        let [name, namespace, resource_version] =
-            document.root().get("metadata").pick(&keys, |_, _| {}).map(|field| field.text().map(String::from));
-        Ok(Self { metadata: ObjectMeta { name, namespace, resource_version, ..ObjectMeta::default() }, document })
+        let text = |key| document.root().get("metadata").get(key).text().map(String::from);
+        let metadata = ObjectMeta {
+            name: text("name"),
+            namespace: text("namespace"),
+            resource_version: text("resourceVersion"),
+            ..ObjectMeta::default()
+        };
+        Ok(Self { metadata, document })
     }
 }
 

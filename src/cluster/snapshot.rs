@@ -7,8 +7,11 @@ use super::listing::{self, Failure};
 use crate::{
     document::Document,
     engine::Engine,
-    kinds::Kind,
-    view::{Coverage, Origin, Shard, View},
+    families::{self, Kind},
+    model::{
+        kind::Role,
+        view::{Coverage, Origin, Shard, View},
+    },
 };
 
 #[derive(Default)]
@@ -29,13 +32,15 @@ impl Snapshot {
         mut on_progress: impl FnMut(&Kind, usize),
     ) -> anyhow::Result<Self> {
         let (mut snapshot, mut count) = (Self::default(), 0);
-        let (settings, others): (Vec<_>, Vec<_>) = Kind::all().partition(|kind| kind.api.only.is_some());
+        let (settings, others): (Vec<_>, Vec<_>) = families::kinds().partition(|kind| kind.api.role == Role::Settings);
         for kind in settings.into_iter().chain(others) {
             on_progress(kind, count);
             let mut shard = Shard::new(kind.api, Coverage::Complete);
             let listed = listing::list(client.clone(), kind.api, namespace, |stored| {
-                shard.insert(engine.inspect(kind, &stored.object(), &snapshot.view, Origin::Cluster).entry);
-                if kind.guard.is_some() || kind.api.only.is_some() {
+                shard.insert(
+                    engine.inspect(kind, &stored.object(), kind.settings_in(&snapshot.view), Origin::Cluster).entry,
+                );
+                if matches!(kind.api.role, Role::Autoscaler | Role::Settings) {
                     snapshot.objects.push((kind, stored.document));
                 }
                 count += 1;

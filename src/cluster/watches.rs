@@ -10,14 +10,17 @@ use kube::{Client, runtime::watcher::Event};
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::{
-    SharedView, census,
+    census,
     listing::{self, Events, Failure, Stored},
+    metrics::WatchMetrics,
 };
 use crate::{
     engine::Engine,
-    kinds::Kind,
-    metrics::Metrics,
-    view::{Coverage, Entry, Origin, Shard},
+    families::{self, Kind},
+    model::{
+        kind::Role,
+        view::{Coverage, Entry, Origin, Shard, SharedView},
+    },
 };
 
 const FIRST_RETRY: Duration = Duration::from_millis(250);
@@ -31,7 +34,7 @@ const LAST_RETRY_AFTER_LIST: Duration = Duration::from_secs(60);
 pub async fn start_watches(
     engine: Arc<Engine>,
     view: SharedView,
-    metrics: Arc<Metrics>,
+    metrics: WatchMetrics,
 ) -> anyhow::Result<oneshot::Receiver<()>> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let connecting = runtime.spawn(super::connect());
@@ -46,13 +49,13 @@ pub async fn start_watches(
         changes: watch::Sender::new(()),
         settings_changes: watch::Sender::new(()),
     };
-    for kind in Kind::all() {
+    for kind in families::kinds() {
         watches.swap_in(Shard::new(kind.api, Coverage::Unsynced));
     }
     let (settled, first_sync) = oneshot::channel();
     handle.spawn(async move {
         let (pending, mut none_pending) = mpsc::channel::<()>(1);
-        let follow_all = join_all(Kind::all().map(|kind| watches.follow(kind, pending.clone())));
+        let follow_all = join_all(families::kinds().map(|kind| watches.follow(kind, pending.clone())));
         drop(pending);
         let count = async {
             none_pending.recv().await;
@@ -68,71 +71,97 @@ struct Watches {
     client: Client,
     engine: Arc<Engine>,
     view: SharedView,
-    metrics: Arc<Metrics>,
+    metrics: WatchMetrics,
     changes: watch::Sender<()>,
     settings_changes: watch::Sender<()>,
+}
+
+/// Where the watch of one kind stands.
+enum WatchState {
+    Listing,
+    /// The shard is complete, and these events keep it so.
+    Following(Events),
+    /// The watch ended after a healthy run, as when its resource version expires. The old objects serve meanwhile.
+    Expired,
+    /// The kind gives no finding until a retry works.
+    Failed {
+        failure: Failure,
+        longest_delay: Duration,
+    },
 }
 
 impl Watches {
     /// Never returns. It drops `pending` after its first attempt that the API server answers.
     async fn follow(&self, kind: &'static Kind, pending: mpsc::Sender<()>) {
         let (mut pending, mut delay, mut last_problem) = (Some(pending), FIRST_RETRY, String::new());
-        let (name, mut settings_changes) = (kind.api.kind, self.settings_changes.subscribe());
+        // Claims are derived under the settings, so a change of those needs a new list.
+        let (mut settings_changes, has_settings) = (self.settings_changes.subscribe(), kind.settings.is_some());
+        let mut state = WatchState::Listing;
         loop {
-            settings_changes.mark_unchanged();
-            let (failure, longest_delay) = match self.relist(kind).await {
-                Err(failure) => (failure, LAST_RETRY),
-                Ok(events) => {
-                    // Claims were derived under the old settings, so a change of those needs a new list.
-                    if kind.settings().is_some() && settings_changes.has_changed().unwrap_or_default() {
-                        continue;
+            state = match state {
+                WatchState::Listing => {
+                    settings_changes.mark_unchanged();
+                    match self.relist(kind).await {
+                        Ok(_) if has_settings && settings_changes.has_changed().unwrap_or_default() => {
+                            WatchState::Listing
+                        }
+                        Ok(events) => WatchState::Following(events),
+                        Err(failure) => WatchState::Failed { failure, longest_delay: LAST_RETRY },
                     }
+                }
+                WatchState::Following(events) => {
                     pending.take();
                     let started = Instant::now();
-                    let failure = tokio::select! {
-                        failure = self.apply_changes(kind, events) => failure,
-                        _ = settings_changes.changed(), if kind.settings().is_some() => continue,
-                    };
-                    let was_healthy = started.elapsed() > FIRST_RETRY;
-                    if was_healthy && matches!(failure, Failure::Other(_)) {
-                        // Such as an expired resource version. The old objects serve until the new list is in.
-                        (delay, last_problem) = (FIRST_RETRY, String::new());
-                        tokio::time::sleep(delay).await;
-                        continue;
+                    tokio::select! {
+                        failure = self.apply_changes(kind, events) => match failure {
+                            Failure::Other(_) if started.elapsed() > FIRST_RETRY => WatchState::Expired,
+                            failure => WatchState::Failed { failure, longest_delay: LAST_RETRY_AFTER_LIST },
+                        },
+                        _ = settings_changes.changed(), if has_settings => WatchState::Listing,
                     }
-                    (failure, LAST_RETRY_AFTER_LIST)
+                }
+                WatchState::Expired => {
+                    (delay, last_problem) = (FIRST_RETRY, String::new());
+                    tokio::time::sleep(delay).await;
+                    WatchState::Listing
+                }
+                WatchState::Failed { failure, longest_delay } => {
+                    self.record_failure(kind, &failure, &mut last_problem);
+                    if !matches!(failure, Failure::Other(_)) {
+                        pending.take();
+                    }
+                    tokio::time::sleep(delay.min(longest_delay)).await;
+                    delay = (delay * 2).min(longest_delay);
+                    WatchState::Listing
                 }
             };
-
-            self.swap_in(Shard::new(kind.api, Coverage::Unsynced));
-            self.metrics
-                .watch_failing
-                .get_or_create(&[("kind", name)])
-                .set((!matches!(failure, Failure::NotServed)).into());
-            let problem = failure.to_string();
-            match failure {
-                _ if problem == last_problem => {}
-                Failure::NotServed => tracing::info!(kind = name, "not installed, so not watched yet"),
-                _ => tracing::warn!(kind = name, problem, "cannot watch, so this kind gives no finding"),
-            }
-            if !matches!(failure, Failure::Other(_)) {
-                pending.take();
-            }
-            last_problem = problem;
-            tokio::time::sleep(delay.min(longest_delay)).await;
-            delay = (delay * 2).min(longest_delay);
         }
+    }
+
+    fn record_failure(&self, kind: &'static Kind, failure: &Failure, last_problem: &mut String) {
+        let (name, problem) = (kind.api.kind, failure.to_string());
+        self.swap_in(Shard::new(kind.api, Coverage::Unsynced));
+        self.metrics.failing.get_or_create(&[("kind", name)]).set((!matches!(failure, Failure::NotServed)).into());
+        match failure {
+            _ if problem == *last_problem => {}
+            Failure::NotServed => tracing::info!(kind = name, "not installed, so not watched yet"),
+            _ => tracing::warn!(kind = name, problem, "cannot watch, so this kind gives no finding"),
+        }
+        *last_problem = problem;
     }
 
     /// Builds a kind's shard aside and swaps it in.
     async fn relist(&self, kind: &'static Kind) -> Result<Events, Failure> {
         let mut shard = Shard::new(kind.api, Coverage::Complete);
-        let events =
-            listing::list(self.client.clone(), kind.api, None, |stored| _ = shard.insert(self.entry(kind, &stored).0))
-                .await?;
+        let events = listing::list(self.client.clone(), kind.api, None, |stored| {
+            let entry = self.entry(kind, &stored);
+            // An unchanged entry is shared, so a relist needs little memory.
+            shard.insert(self.known_copy(&entry).unwrap_or(entry));
+        })
+        .await?;
         self.swap_in(shard);
-        self.metrics.watch_lists.get_or_create(&[("kind", kind.api.kind)]).inc();
-        self.metrics.watch_failing.get_or_create(&[("kind", kind.api.kind)]).set(0);
+        self.metrics.lists.get_or_create(&[("kind", kind.api.kind)]).inc();
+        self.metrics.failing.get_or_create(&[("kind", kind.api.kind)]).set(0);
         Ok(events)
     }
 
@@ -141,7 +170,10 @@ impl Watches {
             match event {
                 Ok(Event::Apply(stored)) => {
                     // Most events change only a status.
-                    let (entry, true) = self.entry(kind, &stored) else { continue };
+                    let entry = self.entry(kind, &stored);
+                    if self.known_copy(&entry).is_some() {
+                        continue;
+                    }
                     self.view.write().shard_mut(kind.api).insert(entry);
                 }
                 Ok(Event::Delete(stored)) => {
@@ -151,31 +183,40 @@ impl Watches {
                 Ok(Event::Init | Event::InitApply(_) | Event::InitDone) => break,
                 Err(error) => return error.into(),
             }
-            self.announce(kind.api.only.is_some());
+            self.announce(kind.api.role);
         }
         Failure::Other("the watch ended".into())
     }
 
-    /// The object's entry, and whether it is new. An unchanged one is shared, so a relist needs little memory.
-    fn entry(&self, kind: &'static Kind, stored: &Stored) -> (Arc<Entry>, bool) {
+    fn entry(&self, kind: &'static Kind, stored: &Stored) -> Arc<Entry> {
+        let settings = kind.settings_in(&self.view.read());
+        self.engine.inspect(kind, &stored.object(), settings, Origin::Cluster).entry
+    }
+
+    /// The view's entry, if it equals this one.
+    fn known_copy(&self, entry: &Entry) -> Option<Arc<Entry>> {
         let view = self.view.read();
-        let entry = self.engine.inspect(kind, &stored.object(), &view, Origin::Cluster).entry;
-        let same = view.get(&entry.namespace, &entry.reference()).filter(|known| **known == entry);
-        same.map_or((entry, true), |known| (Arc::clone(known), false))
+        view.shard(&entry.kind.group_kind())?
+            .get(&entry.namespace, &entry.name)
+            .filter(|known| ***known == *entry)
+            .cloned()
     }
 
     fn swap_in(&self, shard: Shard) {
         let (kind, coverage, is_empty) = (shard.kind, shard.coverage, shard.is_empty());
         let old = self.view.write().replace(shard);
-        self.metrics.watch_synced.get_or_create(&[("kind", kind.kind)]).set((coverage == Coverage::Complete).into());
-        if old.coverage != coverage || !old.is_empty() || !is_empty {
-            self.announce(kind.only.is_some() && !(old.is_empty() && is_empty));
+        self.metrics.synced.get_or_create(&[("kind", kind.kind)]).set((coverage == Coverage::Complete).into());
+        if !old.is_empty() || !is_empty {
+            self.announce(kind.role);
+        } else if old.coverage != coverage {
+            self.changes.send_replace(());
         }
     }
 
-    fn announce(&self, of_settings: bool) {
+    /// Says that objects of a kind with this role have changed.
+    fn announce(&self, role: Role) {
         self.changes.send_replace(());
-        if of_settings {
+        if role == Role::Settings {
             self.settings_changes.send_replace(());
         }
     }

@@ -37,46 +37,56 @@ impl Builder {
     }
 
     /// Names the next value.
-    #[inline]
     pub fn key(&mut self, key: &str) {
         self.key = self.store(key);
     }
 
     /// Says where the key of the next value stands.
-    #[inline]
     pub fn key_source(&mut self, source: Range<usize>) {
         self.key_source = Some(Span::new(source));
     }
 
-    /// Whether no rule reads the value under `key` here. Such values are most of a stored object's bytes.
-    #[inline]
-    pub fn is_unread(&self, key: &str) -> bool {
-        let parent_key = |&(parent, _): &(u32, u32)| self.document.str(self.document.nodes[parent as usize].key);
+    /// Whether no rule reads a value of this shape under `key` here. Such values are most of a stored object's bytes.
+    /// They are hidden in every format, so a parser may as well skip them.
+    pub fn is_unread(&self, key: &str, shape: Shape) -> bool {
+        // The key of the open map, or of the one so many levels above it.
+        let key_above = |levels: usize| {
+            let (index, _) = self.open.iter().rev().nth(levels)?;
+            Some(self.document.str(self.document.nodes[*index as usize].key))
+        };
         match key {
-            "managedFields" => self.open.last().map(parent_key) == Some("metadata"),
+            "managedFields" => key_above(0) == Some("metadata"),
             "kubectl.kubernetes.io/last-applied-configuration" => true,
-            "scaleFactor" => false,
-            _ => self.open.len() == 2 && self.open.last().map(parent_key) == Some("status"),
+            // Of an object's status we keep the plain values.
+            _ if matches!(shape, Shape::Map | Shape::List) && key_above(0) == Some("status") => {
+                self.open.len() == 2 || key_above(2) == Some("items")
+            }
+            _ => false,
         }
     }
 
+    /// How many maps and lists are open.
+    pub fn depth(&self) -> usize {
+        self.open.len()
+    }
+
     /// Stores a scalar's text, for the `scalar` call that follows.
-    #[inline]
     pub fn store(&mut self, text: &str) -> Span {
         let start = self.document.text.len();
         self.document.text.push_str(text);
         Span::new(start..self.document.text.len())
     }
 
-    #[inline]
     pub fn scalar(&mut self, shape: Shape, text: Span, source: Range<usize>) {
         let is_placeholder =
             self.author == Author::Person && shape == Shape::Text && has_placeholder(self.document.str(text));
-        let source = self.key_source.filter(|_| shape == Shape::Null).unwrap_or(Span::new(source));
+        let source = match self.key_source {
+            Some(key) if shape == Shape::Null => key,
+            _ => Span::new(source),
+        };
         self.push(if is_placeholder { Shape::Placeholder } else { shape }, text, source);
     }
 
-    #[inline]
     pub fn open(&mut self, shape: Shape, source: Range<usize>) -> Result<(), SyntaxError> {
         if self.open.len() >= MAX_DEPTH {
             return Err(too_deep(source.start));
@@ -87,7 +97,6 @@ impl Builder {
         Ok(())
     }
 
-    #[inline]
     pub fn close(&mut self) {
         let Some((index, _)) = self.open.pop() else { return };
         let end = self.len() as u32;
@@ -110,7 +119,7 @@ impl Builder {
     /// How many nodes a copy of `index` adds. `None` while that node is still open.
     pub fn size_of(&self, index: u32) -> Option<usize> {
         let is_open = self.open.iter().any(|(open, _)| *open == index);
-        self.document.nodes.get(index as usize).filter(|_| !is_open).map(|node| (node.end - index) as usize)
+        if is_open { None } else { self.document.nodes.get(index as usize).map(|node| (node.end - index) as usize) }
     }
 
     /// Repeats a closed node as the next value.
@@ -139,7 +148,7 @@ impl Builder {
             }
             self.copy_children(map, offset)?;
         }
-        self.document.nodes[index as usize].is_overridden = true;
+        self.document.nodes[index as usize].is_hidden = true;
         Ok(())
     }
 
@@ -153,10 +162,10 @@ impl Builder {
         Ok(())
     }
 
-    #[inline]
     fn push(&mut self, shape: Shape, text: Span, source: Span) {
         let mut key = std::mem::take(&mut self.key);
         self.key_source = None;
+        let is_hidden = self.author == Author::Person && self.is_unread(self.document.str(key), shape);
         let mut parent = 0;
         if let Some((index, children)) = self.open.last_mut() {
             parent = *index;
@@ -166,16 +175,7 @@ impl Builder {
             *children += 1;
         }
         let end = self.len() as u32 + 1;
-        self.document.nodes.push(Node {
-            shape,
-            is_object_root: false,
-            is_overridden: false,
-            key,
-            text,
-            parent,
-            end,
-            source,
-        });
+        self.document.nodes.push(Node { shape, is_object_root: false, is_hidden, key, text, parent, end, source });
     }
 
     /// As in kubectl, the last of several entries with one key wins.
@@ -189,7 +189,7 @@ impl Builder {
         let repeated: Vec<u32> = keys.windows(2).filter(|pair| pair[0].1 == pair[1].1).map(|pair| pair[0].2).collect();
         drop(keys);
         for index in repeated {
-            self.document.nodes[index as usize].is_overridden = true;
+            self.document.nodes[index as usize].is_hidden = true;
         }
     }
 }

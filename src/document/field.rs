@@ -30,7 +30,6 @@ pub enum Value<'a> {
 }
 
 impl<'a> Field<'a> {
-    #[inline]
     pub(super) fn new(document: &'a Document, node: u32) -> Self {
         Self { document, node, absent: [None; 2] }
     }
@@ -39,7 +38,6 @@ impl<'a> Field<'a> {
         self.node
     }
 
-    #[inline]
     pub fn value(self) -> Value<'a> {
         let Some(node) = self.document.nodes.get(self.node as usize) else { return Value::Absent };
         if self.absent[0].is_some() {
@@ -57,7 +55,6 @@ impl<'a> Field<'a> {
         }
     }
 
-    #[inline]
     pub fn is_absent(self) -> bool {
         self.value() == Value::Absent
     }
@@ -67,25 +64,63 @@ impl<'a> Field<'a> {
         self.absent[0].is_none() && !self.is_absent()
     }
 
-    #[inline]
     pub fn text(self) -> Option<&'a str> {
         if let Value::Text(text) = self.value() { Some(text) } else { None }
     }
 
     /// A string, number, boolean or placeholder as it was written, else nothing.
     pub fn literal(self) -> &'a str {
-        let node = self.document.nodes.get(self.node as usize).filter(|_| self.absent[0].is_none());
-        node.map_or("", |node| self.document.str(node.text))
+        match self.document.nodes.get(self.node as usize) {
+            Some(node) if self.absent[0].is_none() => self.document.str(node.text),
+            _ => "",
+        }
     }
 
-    #[inline]
+    /// An object's `apiVersion`. The API leaves it out of the items of a typed list, and kubectl takes the list's.
+    pub fn api_version(self) -> Self {
+        self.typed_list().unwrap_or(self).get("apiVersion")
+    }
+
+    /// An object's `kind`, likewise.
+    pub fn kind(self) -> Option<&'a str> {
+        match self.typed_list() {
+            Some(list) => list.get("kind").text()?.strip_suffix("List"),
+            None => self.get("kind").text(),
+        }
+    }
+
+    /// The list from which this item takes its type.
+    fn typed_list(self) -> Option<Self> {
+        if self.node == 0 || self.get("kind").is_written() {
+            return None;
+        }
+        let parent = |node: u32| self.document.nodes.get(node as usize).map(|node| node.parent);
+        Some(Self::new(self.document, parent(parent(self.node)?)?))
+    }
+
+    /// How many values it holds at any depth, itself included.
+    pub fn value_count(self) -> usize {
+        self.document.nodes.get(self.node as usize).map_or(0, |node| (node.end - self.node) as usize)
+    }
+
+    /// The first list or map, here or below, with more than `limit` entries, and their count.
+    pub fn find_longer_than(self, limit: usize) -> Option<(Self, usize)> {
+        if self.value_count() <= limit {
+            return None;
+        }
+        let children = || self.document.children(self.node).map(|(index, _)| Self::new(self.document, index));
+        match children().count() {
+            count if count > limit => Some((self, count)),
+            _ => children().find_map(|child| child.find_longer_than(limit)),
+        }
+    }
+
     pub fn get(self, key: &'static str) -> Self {
         let found = self.children_of(Shape::Map).find(|(_, node)| self.has_key(node, key));
         found.map_or_else(|| self.missing(key), |(index, _)| Self::new(self.document, index))
     }
 
-    /// Looks up several keys in one pass, and shows every other entry to `on_other`.
-    #[inline]
+    /// Looks up several keys in one pass, and shows every other entry to `on_other`. `record!` is its readable form.
     pub fn pick<const N: usize>(self, keys: &[&'static str; N], mut on_other: impl FnMut(&'a str, Self)) -> [Self; N] {
         // Node 0 is the root, so it is nobody's child.
         let mut found = [0; N];
@@ -120,6 +155,11 @@ impl<'a> Field<'a> {
     }
 
     pub fn path(self) -> FieldPath {
+        FieldPath::new(self.steps(), self.node)
+    }
+
+    /// The keys and indexes that lead here from the object's root.
+    pub fn steps(self) -> impl Iterator<Item = Step<'a>> {
         let nodes = &self.document.nodes;
         let mut steps = SmallVec::<[Step; 10]>::new();
         let mut at = self.node;
@@ -132,7 +172,7 @@ impl<'a> Field<'a> {
             });
             at = node.parent;
         }
-        FieldPath::new(steps.into_iter().rev().chain(self.absent.into_iter().flatten().map(Step::Key)), self.node)
+        steps.into_iter().rev().chain(self.absent.into_iter().flatten().map(Step::Key))
     }
 
     /// A copy of the value as a JSON tree, for output.
@@ -147,13 +187,11 @@ impl<'a> Field<'a> {
         }
     }
 
-    #[inline]
     fn has_key(self, node: &super::Node, key: &str) -> bool {
         node.key.range().len() == key.len()
             && self.document.text.as_bytes().get(node.key.range()) == Some(key.as_bytes())
     }
 
-    #[inline]
     fn children_of(self, shape: Shape) -> impl Iterator<Item = (u32, &'a super::Node)> {
         let nodes = &self.document.nodes;
         let has_shape =
@@ -162,7 +200,6 @@ impl<'a> Field<'a> {
         self.document.children(if has_shape { self.node } else { nodes.len() as u32 })
     }
 
-    #[inline]
     fn missing(self, key: &'static str) -> Self {
         let absent = match self.absent {
             [None, _] => [Some(key), None],

@@ -7,27 +7,21 @@ use super::{
     builder::{Author, Builder},
 };
 
-/// The most values that one object from the API server may hold. It bounds the memory of a review.
+/// The most values that one object may hold. Of a larger one from the API server, only so many are kept.
 pub const MAX_VALUES: usize = 300_000;
-
-#[derive(Debug, thiserror::Error)]
-#[error("the object holds more than {MAX_VALUES} values")]
-pub struct TooManyValues;
+/// What is kept even past that limit, in the top two levels: enough to tell which object it is, and whether it is on
+/// its way out.
+const IDENTITY_KEYS: [&str; 7] =
+    ["apiVersion", "kind", "metadata", "name", "namespace", "resourceVersion", "deletionTimestamp"];
 
 /// Reads the parser's next value as an object from the API server, and leaves the parser after it.
-pub fn read_object(
-    parser: &mut Jiter<'_>,
-    source_bytes: usize,
-) -> Result<Result<Document, TooManyValues>, SyntaxError> {
-    let mut reader = Reader { builder: Builder::new(Author::ApiServer, source_bytes), max_values: MAX_VALUES };
-    let first = parser.peek()?;
-    reader.value(parser, first)?;
-    Ok(if reader.builder.len() > MAX_VALUES { Err(TooManyValues) } else { Ok(reader.builder.finish()) })
+pub fn read_object(parser: &mut Jiter<'_>, source_bytes: usize) -> Result<Document, SyntaxError> {
+    JsonReader { builder: Builder::new(Author::ApiServer, source_bytes), max_values: MAX_VALUES }.document(parser)
 }
 
-/// Reads a whole object from the API server. `None` if it is past a limit.
+/// Reads a whole object from the API server. `None` if it nests too deep.
 pub fn read_stored(json: &[u8]) -> Option<Document> {
-    read_object(&mut Jiter::new(json), json.len()).ok()?.ok()
+    read_object(&mut Jiter::new(json), json.len()).ok()
 }
 
 /// Reads a file of one or more JSON values.
@@ -35,24 +29,37 @@ pub fn read_file(text: &str) -> Result<Vec<Document>, SyntaxError> {
     let mut parser = Jiter::new(text.as_bytes());
     let mut documents = Vec::new();
     while parser.finish().is_err() {
-        let mut reader = Reader { builder: Builder::new(Author::Person, 2048), max_values: usize::MAX };
-        let first = parser.peek()?;
-        reader.value(&mut parser, first)?;
-        documents.push(reader.builder.finish());
+        let reader = JsonReader { builder: Builder::new(Author::Person, 2048), max_values: usize::MAX };
+        documents.push(reader.document(&mut parser)?);
     }
     Ok(documents)
 }
 
-struct Reader {
+struct JsonReader {
     builder: Builder,
     max_values: usize,
 }
 
-impl Reader {
+impl JsonReader {
+    fn document(mut self, parser: &mut Jiter<'_>) -> Result<Document, SyntaxError> {
+        let first = parser.peek()?;
+        self.value(parser, first)?;
+        Ok(self.builder.finish())
+    }
+
+    fn has_room(&self) -> bool {
+        self.builder.len() <= self.max_values
+    }
+
+    fn has_room_for(&self, key: &str) -> bool {
+        // The count stops a sender who repeats these keys.
+        self.has_room()
+            || (self.builder.depth() <= 2
+                && IDENTITY_KEYS.contains(&key)
+                && self.builder.len() - self.max_values <= 2 * IDENTITY_KEYS.len())
+    }
+
     fn value(&mut self, parser: &mut Jiter<'_>, first: Peek) -> Result<(), SyntaxError> {
-        if self.builder.len() > self.max_values {
-            return Ok(parser.known_skip(first)?);
-        }
         let start = parser.current_index();
         let (shape, text) = match first {
             Peek::String => (Shape::Text, self.builder.store(parser.known_str()?)),
@@ -73,12 +80,15 @@ impl Reader {
         self.builder.open(Shape::Map, start..start + 1)?;
         let mut next_key = parser.known_object()?;
         while let Some(key) = next_key {
-            if self.builder.is_unread(key) {
+            if !self.has_room_for(key) || self.builder.is_unread(key, Shape::Text) {
                 parser.next_skip()?;
             } else {
+                let keeps_only_scalars = self.builder.is_unread(key, Shape::Map);
                 self.builder.key(key);
-                let first = parser.peek()?;
-                self.value(parser, first)?;
+                match parser.peek()? {
+                    first @ (Peek::Object | Peek::Array) if keeps_only_scalars => parser.known_skip(first)?,
+                    first => self.value(parser, first)?,
+                }
             }
             next_key = parser.next_key()?;
         }
@@ -90,7 +100,11 @@ impl Reader {
         self.builder.open(Shape::List, start..start + 1)?;
         let mut next_item = parser.known_array()?;
         while let Some(first) = next_item {
-            self.value(parser, first)?;
+            if self.has_room() {
+                self.value(parser, first)?
+            } else {
+                parser.known_skip(first)?
+            }
             next_item = parser.array_step()?;
         }
         self.builder.close();
@@ -99,7 +113,6 @@ impl Reader {
 }
 
 impl From<JiterError> for SyntaxError {
-    #[cold]
     fn from(error: JiterError) -> Self {
         Self { cause: error.error_type.to_string(), offset: error.index }
     }

@@ -7,9 +7,8 @@ use granit_parser::{Event, Parser, ScalarStyle};
 use super::{
     Document, Shape, SyntaxError,
     builder::{Author, Builder},
-    yaml_scalar,
+    parallel, yaml_scalar,
 };
-use crate::parallel;
 
 /// Aliases may repeat this many values in a file, and one more for each byte of it.
 pub const ALIAS_ALLOWANCE: usize = 1_000_000;
@@ -40,12 +39,12 @@ fn split_documents(text: &str) -> Vec<Range<usize>> {
     parts
 }
 
-fn read_document(text: &str, part: Range<usize>, alias_budget: usize) -> Result<Document, SyntaxError> {
-    let mut reader = Reader {
+fn read_document(text: &str, part: Range<usize>, alias_allowance: usize) -> Result<Document, SyntaxError> {
+    let mut reader = YamlReader {
         builder: Builder::new(Author::Person, part.len() * 4),
         frames: Vec::new(),
         anchors: foldhash::HashMap::default(),
-        alias_budget,
+        alias_allowance,
     };
     let offset = |marker: &granit_parser::Marker| part.start + marker.byte_offset().unwrap_or_default();
     for event in Parser::new_from_str(&text[part.clone()]) {
@@ -66,14 +65,14 @@ enum Frame {
     Merge(u32),
 }
 
-struct Reader {
+struct YamlReader {
     builder: Builder,
     frames: Vec<Frame>,
     anchors: foldhash::HashMap<usize, u32>,
-    alias_budget: usize,
+    alias_allowance: usize,
 }
 
-impl Reader {
+impl YamlReader {
     fn event(&mut self, event: Event<'_>, source: Range<usize>) -> Result<(), SyntaxError> {
         let offset = source.start;
         let fault = |cause: &str| Err(SyntaxError { cause: cause.into(), offset });
@@ -152,8 +151,8 @@ impl Reader {
     fn charge_for_copy(&mut self, node: u32, offset: usize) -> Result<(), SyntaxError> {
         let fault = |cause: String| SyntaxError { cause, offset };
         let size = self.builder.size_of(node).ok_or_else(|| fault("an alias stands inside its own anchor".into()))?;
-        let left = self.alias_budget.checked_sub(size);
-        self.alias_budget =
+        let left = self.alias_allowance.checked_sub(size);
+        self.alias_allowance =
             left.ok_or_else(|| fault(format!("aliases expand past the limit of {ALIAS_ALLOWANCE} values a file")))?;
         Ok(())
     }

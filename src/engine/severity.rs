@@ -1,86 +1,113 @@
-//! Decides how hard each finding counts. A false refusal blocks a deploy, so every doubt makes an error a warning.
+//! The one place that decides how hard a finding counts.
 
-use foldhash::HashSet;
+use std::fmt;
 
+use serde::Deserialize;
+
+use super::circumstances::{Circumstances, Occasion, RivalState};
 use crate::{
-    config::{Config, Level},
-    finding::{Finding, Report},
-    object::Marks,
-    relations,
-    rule::Severity,
-    view::{Entry, Origin},
+    families::Validation,
+    model::{
+        finding::Finding,
+        kind::Reference,
+        metadata::DeployTool,
+        rule::{Reach, Severity},
+    },
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Occasion {
-    /// A write is under way, and may be one step of a hand-over.
-    Admission,
-    /// The objects are at rest, in files or in a cluster.
-    Check,
+/// What the config file sets a rule to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Error,
+    Warning,
+    /// YAML 1.1 tools, Helm among them, turn an unquoted `off` into false.
+    #[serde(alias = "false")]
+    Off,
 }
 
-/// `has_no_other_guard` keeps the object's own errors even where nobody would see the refusal.
-pub fn settle(config: &Config, subject: &Entry, has_no_other_guard: bool, occasion: Occasion, report: &mut Report) {
-    if report.findings.is_empty() {
-        return;
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    Silent,
+    Warning,
+    /// A warning that would be an error in other circumstances.
+    Excused(Excuse),
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Excuse {
+    Paused,
+    Controller(std::sync::Arc<Reference>),
+    Restore,
+    HandOver(DeployTool),
+    PassingRival(&'static str),
+    OldFault,
+    WarnOnly,
+}
+
+pub fn decide(finding: &Finding, level: Option<Level>, circumstances: &Circumstances) -> Verdict {
+    if circumstances.is_being_deleted || circumstances.is_exempt || circumstances.rival == RivalState::Gone {
+        return Verdict::Silent;
     }
-    if subject.marks.is_being_deleted || config.exempts_namespace(&subject.namespace) {
-        *report = Report::default();
-    }
-    apply_choices(config, &subject.marks, report);
-    for finding in report.findings.iter_mut().filter(|finding| finding.is_error()) {
-        let is_own = !relations::rules::ALL.contains(&finding.rule);
-        let unattended = (!(is_own && has_no_other_guard)).then(|| why_unattended(&subject.marks)).flatten();
-        if let Some(reason) = unattended.or_else(|| why_passing(finding, subject, occasion)) {
-            finding.excuse(&reason);
-        }
+    // The config file overrides a doubt. It comes before the circumstances, and so overrides none of them.
+    let is_error = match level {
+        Some(Level::Off) => return Verdict::Silent,
+        Some(level) => level == Level::Error,
+        None => finding.rule.severity == Severity::Error && finding.doubt.is_none(),
+    };
+    let verdict = if is_error {
+        excuse(finding, circumstances).map_or(Verdict::Error, Verdict::Excused)
+    } else {
+        Verdict::Warning
+    };
+    // A conflict rests on what its two sides intend. No other error can be waved through by its writer.
+    let is_conflict = finding.rule.reach == Reach::Relation && finding.rule.severity == Severity::Error;
+    match verdict {
+        _ if circumstances.is_ignored && (verdict != Verdict::Error || is_conflict) => Verdict::Silent,
+        Verdict::Error if circumstances.is_warn_only => Verdict::Excused(Excuse::WarnOnly),
+        verdict => verdict,
     }
 }
 
-/// Applies the config file's levels and the ignore annotation.
-pub fn apply_choices(config: &Config, marks: &Marks, report: &mut Report) {
-    report.findings.retain_mut(|finding| {
-        match config.level(finding.rule) {
-            Some(Level::Off) => return false,
-            Some(Level::Warning) => finding.severity = Severity::Warning,
-            Some(Level::Error) => finding.severity = Severity::Error,
-            None => {}
-        }
-        let can_be_ignored = !finding.is_error() || relations::rules::is_conflict(finding.rule);
-        let rival_ignores = finding.rival.as_ref().is_some_and(|rival| rival.marks.ignores(finding.rule));
-        !(can_be_ignored && (marks.ignores(finding.rule) || rival_ignores))
-    });
-}
-
-/// An update may keep what was already wrong, or nobody could pause, relabel or repair the object step by step.
-pub fn excuse_old_errors(config: &Config, old: &Report, new: &mut Report) {
-    let identity = |finding: &Finding| (finding.rule.id, finding.field.without_indexes(), finding.offender.clone());
-    let was_error = |finding: &&Finding| finding.is_error() || config.level(finding.rule) == Some(Level::Error);
-    let old_faults: HashSet<_> = old.findings.iter().filter(was_error).map(identity).collect();
-    for finding in
-        new.findings.iter_mut().filter(|finding| finding.is_error() && old_faults.contains(&identity(finding)))
+fn excuse(finding: &Finding, circumstances: &Circumstances) -> Option<Excuse> {
+    let Circumstances { occasion, validation, .. } = *circumstances;
+    // Nobody would see the refusal of a controller or a restore. That is the lesser harm only if we are the last guard.
+    let spares_machines = !(validation == Validation::OursAlone && finding.rule.reach == Reach::Object);
+    if finding.waits_for_resume {
+        Some(Excuse::Paused)
+    } else if spares_machines && let Some(controller) = &circumstances.controller {
+        Some(Excuse::Controller(controller.clone()))
+    } else if spares_machines && circumstances.has_restore_label && occasion == Occasion::Create {
+        Some(Excuse::Restore)
+    } else if let RivalState::Passing(reason) = circumstances.rival {
+        Some(Excuse::PassingRival(reason))
+    } else if occasion != Occasion::AtRest
+        && let Some(tool) = circumstances.shared_release
     {
-        finding.excuse("already so before this update");
+        // Deploy tools create the new object before they delete the old one.
+        Some(Excuse::HandOver(tool))
+    } else if occasion == Occasion::Update && circumstances.is_old_fault {
+        // Or nobody could pause, relabel or repair the object step by step.
+        Some(Excuse::OldFault)
+    } else {
+        None
     }
 }
 
-fn why_unattended(marks: &Marks) -> Option<String> {
-    let restored = marks.is_being_restored.then(|| "admitted for a restore".into());
-    marks.controller.as_ref().map(|controller| format!("written by {controller}")).or(restored)
+impl fmt::Display for Excuse {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Paused => f.write_str("once the pause ends"),
+            Self::Controller(controller) => write!(f, "written by {controller}"),
+            Self::Restore => f.write_str("admitted for a restore"),
+            Self::HandOver(tool) => write!(f, "taken for a hand-over within one {}", tool.unit()),
+            Self::PassingRival(reason) => f.write_str(reason),
+            Self::OldFault => f.write_str("already so before this update"),
+            Self::WarnOnly => f.write_str("an error, but not enforced here"),
+        }
+    }
 }
 
-/// Deploy tools create the new object before they delete the old one.
-fn why_passing(finding: &Finding, subject: &Entry, occasion: Occasion) -> Option<String> {
-    let rival = finding.rival.as_ref()?;
-    if rival.marks.is_being_deleted {
-        return Some("it is being deleted".into());
-    }
-    match occasion {
-        Occasion::Admission => subject
-            .marks
-            .shared_release(&rival.marks)
-            .map(|tool| format!("taken for a hand-over within one {}", tool.unit())),
-        Occasion::Check => (subject.origin == Origin::File && rival.origin == Origin::Cluster)
-            .then(|| "it is only in the cluster".into()),
-    }
-}
+#[cfg(test)]
+mod tests;

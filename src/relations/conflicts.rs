@@ -1,98 +1,216 @@
 //! Two autoscalers on one target.
 
+use std::cell::LazyCell;
+
+use indoc::indoc;
+
 use super::{
-    Subject, Target, hpa_names,
+    hpa_names,
+    lineage::distinct_rivals,
     overlap::Writes,
-    rules::{COMPETING_AUTOSCALERS, VERTICAL_HORIZONTAL_CONFLICT},
+    subject::{MAX_CONFLICTS, Scaled, Subject},
 };
 use crate::{
-    claims::{Claims, Containers, Manner, Slot, Utilization, Write},
-    finding::Report,
-    workload::{ContainerRef, Pod, Side},
+    model::{
+        claims::{Claims, Containers, Slot, UpdateMode, Utilization, Write},
+        finding::{Doubt, Finding, Findings},
+        rule::{Reach, Rule, Severity},
+        view::Entry,
+        workload::{ContainerRef, Side},
+    },
+    values::text,
 };
 
-pub(super) fn check_competition(subject: Subject, target: &Target, report: &mut Report) {
-    if target.peers.is_empty() {
-        return;
-    }
-    let own_writes = Writes::new(&subject.claims.writes, target.pod);
-    for &(rival, claims) in target.peers.iter().filter(|(_, claims)| !hpa_names::is_tolerated(subject.claims, claims)) {
-        let pairs = claims.writes.iter().filter_map(|theirs| Some((own_writes.touching(&theirs.slot)?, theirs)));
-        // Two vertical autoscalers meet over the pod size, or not at all.
-        let mut pairs = pairs.filter(|(ours, theirs)| [ours.manner, theirs.manner] != [Manner::OverridesInPods; 2]);
-        let Some((ours, theirs)) = pairs.next() else { continue };
-        let either = |manner| ours.manner == manner || theirs.manner == manner;
-        let (effect, is_mild) = if either(Manner::Paused) {
-            ("and the two will fight when the pause ends", true)
-        } else if either(Manner::OverridesInPods) {
-            ("and the VPA's values override the template's", true)
-        } else if ours.slot == Slot::PodSize {
-            ("and only the older one will act", false)
-        } else {
-            ("so the two undo or block each other", false)
-        };
-        let slot = if ours.manner == Manner::OverridesInPods { &theirs.slot } else { &ours.slot };
-        let message = format!("{rival} also sets {slot} of {}, {effect}", target.reference);
-        let finding =
-            COMPETING_AUTOSCALERS.at(&ours.field, message, format!("keep one autoscaler: change or delete {rival}"));
-        report.add(finding.against(rival).warning_if(is_mild));
-    }
+pub static COMPETING_AUTOSCALERS: Rule = Rule {
+    id: "competing-autoscalers",
+    severity: Severity::Error,
+    reach: Reach::Relation,
+    what: "Two autoscalers of any family write the same field of one target, or two vertical ones size the same pods.",
+    why: "Two HPAs both stop with `AmbiguousSelector`, other pairs undo each other, and of two vertical \
+        autoscalers only the older acts. It is a warning where one is paused, where one changes the pods and the \
+        other their template, and for two policies of one object that reach a container by its index and by its \
+        name.",
+    bad: indoc! {"
+        kind: HorizontalPodAutoscaler
+        spec:
+          scaleTargetRef: {name: web}
+        ---
+        kind: ScaledObject
+        spec:
+          scaleTargetRef: {name: web}
+    "},
+    good: indoc! {"
+        kind: ScaledObject
+        spec:
+          scaleTargetRef: {name: web}
+    "},
+};
+
+pub static VERTICAL_HORIZONTAL_CONFLICT: Rule = Rule {
+    id: "vertical-horizontal-conflict",
+    severity: Severity::Warning,
+    reach: Reach::Relation,
+    what: "One autoscaler moves the request by which another's utilization is divided.",
+    why: "Each reacts to the other's change. Defaults count: an HPA without metrics reads cpu utilization, and a \
+        vertical autoscaler without a mode is active.",
+    bad: indoc! {"
+        kind: HorizontalPodAutoscaler # on cpu utilization
+        ---
+        kind: VerticalPodAutoscaler
+    "},
+    good: indoc! {r#"
+        kind: HorizontalPodAutoscaler # on cpu utilization
+        ---
+        kind: VerticalPodAutoscaler
+        spec:
+          resourcePolicy:
+            containerPolicies:
+            - {containerName: "*", controlledResources: [memory]}
+    "#},
+};
+
+/// A write of the subject's, and one of a rival's that touches it.
+struct Competition<'a> {
+    ours: &'a Write,
+    theirs: &'a Write,
+    rival_claims: &'a Claims,
 }
 
-/// One autoscaler against itself: only the pod tells that an index and a name mean one container.
-pub(super) fn check_aliases(subject: Subject, target: &Target, report: &mut Report) {
-    let has_name = subject.claims.containers.iter().any(|(container, _)| matches!(container, ContainerRef::Named(_)));
-    if !has_name || target.pod.is_none() {
+/// A request that one of the two moves and the other divides by.
+enum Feedback<'a> {
+    WeRead(&'a Utilization),
+    WeWrite(&'a Write, &'a Utilization),
+}
+
+pub fn check<'a>(subject: &Subject<'a>, target: &Scaled<'a>, findings: &mut Findings) {
+    let claims = subject.claims;
+    if claims.writes.is_empty() && claims.reads.is_empty() {
         return;
     }
-    let writes = Writes::new(&subject.claims.writes, target.pod);
-    for write in subject.claims.writes.iter().filter(|write| write.manner == Manner::Multiplies) {
-        if let Some(first) = writes.touching(&write.slot).filter(|first| first.slot != write.slot) {
-            let message = format!(
-                "{} already sets {} of {}, so the two undo each other",
-                first.field, write.slot, target.reference
-            );
-            report.add(
-                COMPETING_AUTOSCALERS.at(&write.field, message, "keep one policy for each field").warning_if(true),
-            );
+    let own_writes = LazyCell::new(|| {
+        subject.neighbourhood.spend(claims.size());
+        Writes::new(&claims.writes, target.pod)
+    });
+    let (mut competitions, mut feedbacks, mut is_cut_short) = (Vec::new(), Vec::new(), false);
+    for (peer, theirs) in subject.peers(target) {
+        is_cut_short = competitions.len().max(feedbacks.len()) >= MAX_CONFLICTS
+            || !subject.neighbourhood.spend(theirs.size() + claims.reads.len());
+        if is_cut_short {
+            break;
         }
+        if !hpa_names::is_tolerated(claims, theirs) {
+            competitions.extend(competition(&own_writes, theirs).map(|competition| (peer, competition)));
+        }
+        let we_read = moved_request(&claims.reads, &LazyCell::new(|| Writes::new(&theirs.writes, target.pod)));
+        let feedback = we_read.map(|(_, read)| Feedback::WeRead(read));
+        let feedback = feedback
+            .or_else(|| moved_request(&theirs.reads, &own_writes).map(|(write, read)| Feedback::WeWrite(write, read)));
+        feedbacks.extend(feedback.map(|feedback| (peer, feedback)));
+    }
+    for (rival, competition) in distinct_rivals(subject, competitions) {
+        findings.add(competition.finding(claims, rival, target).against(rival));
+    }
+    for (rival, feedback) in distinct_rivals(subject, feedbacks) {
+        findings.add(feedback.finding(rival).against(rival));
+    }
+    if is_cut_short {
+        subject.neighbourhood.give_up();
     }
 }
 
-pub(super) fn check_feedback(subject: Subject, target: &Target, report: &mut Report) {
-    let help = "aim at an AverageValue, or let the two act on different resources";
-    for &(rival, claims) in &target.peers {
-        let finding = if let Some((_, read)) = feedback(claims, subject.claims, target.pod) {
-            let message = format!(
-                "{rival} moves the {} request that this utilization is divided by, so the two chase each other",
-                read.resource
-            );
-            VERTICAL_HORIZONTAL_CONFLICT.at(&read.field, message, help)
-        } else if let Some((write, read)) = feedback(subject.claims, claims, target.pod) {
-            let message = format!(
-                "this moves the {} request that the utilization of {rival} is divided by, so the two chase each other",
-                read.resource
-            );
-            VERTICAL_HORIZONTAL_CONFLICT.at(&write.field, message, help)
+fn competition<'a>(own_writes: &Writes<'a>, rival_claims: &'a Claims) -> Option<Competition<'a>> {
+    let pairs = rival_claims
+        .writes
+        .iter()
+        .filter_map(|theirs| Some(Competition { ours: own_writes.touching(&theirs.slot)?, theirs, rival_claims }));
+    // Two autoscalers that change pods meet over the pod size, or not at all.
+    pairs.into_iter().find(|pair| [pair.ours.mode, pair.theirs.mode] != [UpdateMode::OverridesInPods; 2])
+}
+
+impl Competition<'_> {
+    fn finding(&self, own_claims: &Claims, rival: &Entry, target: &Scaled) -> Finding {
+        let either = |mode| self.ours.mode == mode || self.theirs.mode == mode;
+        let (effect, doubt) = if either(UpdateMode::Paused) {
+            ("and the two will fight", None)
+        } else if either(UpdateMode::OverridesInPods) {
+            ("and the values set in the pods override the template's", Some(Doubt::Tolerated))
+        } else if self.ours.slot == Slot::PodSize {
+            let doubt = either(UpdateMode::BehindGate).then_some(Doubt::Version("the autoscaler"));
+            ("and only the older one will act", doubt)
         } else {
-            continue;
+            ("so the two undo or block each other", None)
         };
-        report.add(finding.against(rival));
+        let slot = if self.ours.mode == UpdateMode::OverridesInPods { &self.theirs.slot } else { &self.ours.slot };
+        let message = format!("{rival} also sets {slot} of {}, {effect}", target.reference);
+        let finding = Finding::new(
+            &COMPETING_AUTOSCALERS,
+            &self.ours.field,
+            message,
+            "keep one of the two, or give each its own target",
+        )
+        .with_doubt(doubt)
+        .with_doubt(hpa_names::awaiting_setting(own_claims, self.rival_claims).map(Doubt::Unseen));
+        Finding { waits_for_resume: either(UpdateMode::Paused), ..finding }
     }
 }
 
-/// A request that the `writer` moves and the `reader` divides by.
-fn feedback<'a>(writer: &'a Claims, reader: &'a Claims, pod: Option<&'a Pod>) -> Option<(&'a Write, &'a Utilization)> {
-    reader.reads.first()?;
-    let writes = Writes::new(&writer.writes, pod);
-    reader.reads.iter().find_map(|read| {
-        let containers = read
-            .container
-            .clone()
-            .map_or(Containers::AllExcept([].into()), |name| Containers::One(ContainerRef::Named(name)));
+/// `writes` is costly to build, and most autoscalers have nothing to read.
+fn moved_request<'a>(
+    reads: &'a [Utilization],
+    writes: &LazyCell<Writes<'a>, impl FnOnce() -> Writes<'a>>,
+) -> Option<(&'a Write, &'a Utilization)> {
+    let mut whole_pod_resources = foldhash::HashSet::default();
+    reads.iter().find_map(|read| {
+        let containers = match &read.container {
+            Some(name) => Containers::One(ContainerRef::Named(name.clone())),
+            None if whole_pod_resources.insert(&read.resource) => Containers::AllExcept([].into()),
+            None => return None,
+        };
         Some((
             writes.touching(&Slot::Resource { containers, side: Side::Request, resource: read.resource.clone() })?,
             read,
         ))
     })
+}
+
+impl Feedback<'_> {
+    fn finding(&self, rival: &Entry) -> Finding {
+        let (field, cause) = match self {
+            Self::WeRead(read) => (
+                &read.field,
+                format!("{rival} moves the {} request that this utilization", text::plain(&read.resource)),
+            ),
+            Self::WeWrite(write, read) => (
+                &write.field,
+                format!("this moves the {} request that the utilization of {rival}", text::plain(&read.resource)),
+            ),
+        };
+        let message = format!("{cause} is divided by, so the two chase each other");
+        Finding::new(
+            &VERTICAL_HORIZONTAL_CONFLICT,
+            field,
+            message,
+            "aim at an AverageValue, or let the two act on different resources",
+        )
+    }
+}
+
+/// One autoscaler against itself: only the pod tells that an index and a name mean one container.
+pub fn check_aliases(subject: &Subject, target: &Scaled, findings: &mut Findings) {
+    let multiplied = || subject.claims.writes.iter().filter(|write| write.mode == UpdateMode::Multiplies);
+    let has_name = subject.claims.containers.iter().any(|(container, _)| matches!(container, ContainerRef::Named(_)));
+    if !has_name || target.pod.is_none() || multiplied().nth(1).is_none() {
+        return;
+    }
+    let writes = Writes::new(&subject.claims.writes, target.pod);
+    for write in multiplied() {
+        if let Some(first) = writes.touching(&write.slot).filter(|first| first.slot != write.slot) {
+            let message = format!(
+                "{} already sets {} of {}, so the two undo each other",
+                first.field, write.slot, target.reference
+            );
+            let finding = Finding::new(&COMPETING_AUTOSCALERS, &write.field, message, "keep one policy for each field");
+            findings.add(finding.with_doubt(Doubt::Unseen("whether the containers are about to be reordered")));
+        }
+    }
 }

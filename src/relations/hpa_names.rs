@@ -1,48 +1,74 @@
 //! HPAs that another autoscaler makes, and the hand-over of one to its maker.
 
-use super::{MAX_PEERS, Subject, is_hpa, is_one_autoscaler, rules::HPA_NAME_TAKEN};
+use indoc::indoc;
+
+use super::{
+    lineage::distinct_rivals,
+    subject::{MAX_CONFLICTS, Subject},
+};
 use crate::{
-    claims::{Claims, HpaRole},
-    finding::Report,
+    model::{
+        claims::{Claims, HpaRole},
+        finding::{Finding, Findings},
+        rule::{Reach, Rule, Severity},
+    },
     values::text::quoted,
-    view::Entry,
 };
 
-pub fn check(subject: Subject, report: &mut Report) {
-    let Some(name) = subject.entry.hpa_name() else { return };
-    let users = subject.view.users_of_hpa_name(subject.namespace(), name).take(MAX_PEERS);
-    let mut rivals: smallvec::SmallVec<[_; 2]> =
-        users.filter(|rival| !is_one_autoscaler(subject.entry, rival)).collect();
-    rivals.sort_by_key(|rival| rival.claims().is_some_and(is_hpa));
-    rivals.dedup_by(|later, earlier| is_one_autoscaler(later, earlier));
-    for (rival, claims) in rivals.into_iter().filter_map(|rival| Some((rival, rival.claims()?))) {
-        if is_tolerated(subject.claims, claims) && has_same_target(subject.claims, claims) {
-            continue;
-        }
-        let finding = match &subject.claims.hpa {
-            Some(HpaRole::Makes { field, .. }) => {
-                let message =
-                    format!("the HPA name {} belongs to {rival}, and KEDA would overwrite that HPA", quoted(name));
-                HPA_NAME_TAKEN.at(field, message, "set another name in advanced.horizontalPodAutoscalerConfig.name")
-            }
-            _ => {
-                let message = format!("{rival} makes an HPA named {}, and KEDA would overwrite this one", quoted(name));
-                HPA_NAME_TAKEN.at(&subject.claims.target.field, message, "give this HPA another name")
-            }
-        };
-        report.add(finding.against(rival));
-    }
-}
+pub static HPA_NAME_TAKEN: Rule = Rule {
+    id: "hpa-name-taken",
+    severity: Severity::Error,
+    reach: Reach::Relation,
+    what: "An autoscaler that makes an HPA would overwrite one that is not its own.",
+    why: "The other workload would stop being scaled. [Configuration](configuration.md#handing-a-workload-over) \
+        shows how to take an HPA over on purpose.",
+    bad: indoc! {"
+        kind: HorizontalPodAutoscaler
+        metadata: {name: api}
+        spec:
+          scaleTargetRef: {name: api}
+        ---
+        kind: ScaledObject
+        spec:
+          advanced:
+            horizontalPodAutoscalerConfig: {name: api}
+    "},
+    good: indoc! {"
+        kind: HorizontalPodAutoscaler
+        metadata: {name: api}
+        spec:
+          scaleTargetRef: {name: api}
+        ---
+        kind: ScaledObject
+        spec:
+          advanced:
+            horizontalPodAutoscalerConfig: {name: web}
+    "},
+};
 
-/// Whether `hpa` is the maker's own though no owner reference says so: it is being taken over, or was restored.
-pub fn is_maker_of(maker: &Entry, hpa: &Entry) -> bool {
-    let Some((ours, theirs)) = maker.claims().zip(hpa.claims()) else { return false };
-    let (Some(HpaRole::Makes { name, adopts, .. }), Some(HpaRole::Is { labelled_maker, .. })) =
-        (&ours.hpa, &theirs.hpa)
-    else {
-        return false;
-    };
-    *name == hpa.name && (*adopts || (labelled_maker.as_ref() == Some(&maker.name) && has_same_target(ours, theirs)))
+pub fn check(subject: &Subject, findings: &mut Findings) {
+    let Some(name) = subject.entry.hpa_name() else { return };
+    let shares_target =
+        |claims: &Claims| is_tolerated(subject.claims, claims) && claims.target.is_same_as(&subject.claims.target);
+    let mut users = subject
+        .neighbourhood
+        .users_of_hpa_name(name)
+        .filter(|user| !user.is_version_of(subject.entry) && !user.claims().is_some_and(shares_target));
+    let rivals = users.by_ref().take(MAX_CONFLICTS).map(|rival| (rival, ())).collect();
+    for (rival, ()) in distinct_rivals(subject, rivals) {
+        let finding = if let Some(HpaRole::Makes { field, rename_help, .. }) = &subject.claims.hpa {
+            let message =
+                format!("the HPA name {} belongs to {rival}, and that HPA would be overwritten", quoted(name));
+            Finding::new(&HPA_NAME_TAKEN, field, message, *rename_help)
+        } else {
+            let message = format!("{rival} makes an HPA named {}, and would overwrite this one", quoted(name));
+            Finding::new(&HPA_NAME_TAKEN, &subject.claims.target.field, message, "give this HPA another name")
+        };
+        findings.add(finding.against(rival));
+    }
+    if users.next().is_some() {
+        subject.neighbourhood.give_up();
+    }
 }
 
 /// Whether one is an HPA that lets the other, a maker of HPAs, share its target.
@@ -55,6 +81,12 @@ pub fn is_tolerated(first: &Claims, second: &Claims) -> bool {
     })
 }
 
-fn has_same_target(first: &Claims, second: &Claims) -> bool {
-    first.target.kind == second.target.kind && first.target.choice == second.target.choice
+/// The unseen setting by which one may be leaving its target to the other.
+pub fn awaiting_setting(first: &Claims, second: &Claims) -> Option<&'static str> {
+    [(first, second), (second, first)].iter().find_map(|(waiter, maker)| match (&waiter.hpa, &maker.hpa) {
+        (Some(HpaRole::MayAwait { name, setting }), Some(HpaRole::Makes { name: made, .. })) if name == made => {
+            Some(*setting)
+        }
+        _ => None,
+    })
 }

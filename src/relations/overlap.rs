@@ -2,38 +2,47 @@
 
 use foldhash::HashMap;
 
-use crate::{
+use crate::model::{
     claims::{Containers, Slot, Write},
-    workload::{ContainerRef, Pod},
+    workload::{ContainerRef, Pod, Side},
 };
 
 /// One autoscaler's writes, arranged so that comparing two long lists takes linear time.
 pub struct Writes<'a> {
     pod: Option<&'a Pod>,
-    all: &'a [Write],
     by_slot: HashMap<Slot, &'a Write>,
+    by_resource: HashMap<(Side, &'a str), Vec<&'a Write>>,
     /// The few that cover many containers.
     broad: Vec<&'a Write>,
 }
 
 impl<'a> Writes<'a> {
     pub fn new(all: &'a [Write], pod: Option<&'a Pod>) -> Self {
-        let (broad, narrow): (Vec<&Write>, Vec<&Write>) = all.iter().partition(|write| is_broad(&write.slot));
-        Self {
-            pod,
-            all,
-            broad,
-            by_slot: narrow.into_iter().rev().map(|write| (by_name(&write.slot, pod), write)).collect(),
+        let mut writes = Self { pod, by_slot: HashMap::default(), by_resource: HashMap::default(), broad: Vec::new() };
+        for write in all {
+            if let Slot::Resource { side, resource, .. } = &write.slot {
+                writes.by_resource.entry((*side, resource)).or_default().push(write);
+            }
+            if is_broad(&write.slot) {
+                writes.broad.push(write);
+            } else {
+                writes.by_slot.entry(by_name(&write.slot, pod)).or_insert(write);
+            }
         }
+        writes
     }
 
-    /// A write that touches `slot`.
+    /// The first write that touches `slot`.
     pub fn touching(&self, slot: &Slot) -> Option<&'a Write> {
         let touches = |write: &&Write| overlap(&write.slot, slot, self.pod);
-        if is_broad(slot) {
-            return self.all.iter().find(touches);
+        match slot {
+            Slot::Resource { side, resource, .. } if is_broad(slot) => {
+                self.by_resource.get(&(*side, resource.as_str()))?.iter().copied().find(touches)
+            }
+            _ => {
+                self.by_slot.get(&by_name(slot, self.pod)).copied().or_else(|| self.broad.iter().copied().find(touches))
+            }
         }
-        self.by_slot.get(&by_name(slot, self.pod)).copied().or_else(|| self.broad.iter().copied().find(touches))
     }
 }
 

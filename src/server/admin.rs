@@ -13,7 +13,7 @@ use axum::{
     routing::get,
 };
 
-use super::{State, listener};
+use super::{listener, state::State};
 
 pub async fn serve(socket: TcpListener, state: Arc<State>) -> io::Result<()> {
     let router =

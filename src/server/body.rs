@@ -1,6 +1,6 @@
 //! Reads request bodies within limits of size, time and total memory.
 //!
-//! Large bodies have their own budget and their own turn on the CPU, so that they cannot crowd out ordinary ones.
+//! Large bodies have their own allowance and their own turn on the CPU, so that they cannot crowd out ordinary ones.
 
 use std::{sync::Arc, time::Duration};
 
@@ -16,7 +16,7 @@ const MAX_BYTES: usize = 7 << 20;
 const MAX_ORDINARY_BYTES: usize = 512 << 10;
 /// One TLS record. So much is part of any connection's cost, and stalled senders cannot use it up.
 const FREE_BYTES: usize = 16 << 10;
-const BUDGET_BYTES: usize = 16 << 20;
+const ALLOWANCE_BYTES: usize = 16 << 20;
 /// A rejected body that is still being read keeps its connection's buffers alive.
 const MAX_DISCARDS: usize = 64;
 const READ_TIMEOUT: Duration = Duration::from_secs(10);
@@ -34,7 +34,7 @@ pub enum BodyError {
     Broken,
 }
 
-pub struct Budget {
+pub struct BodyAllowance {
     ordinary: Arc<Semaphore>,
     large: Arc<Semaphore>,
     discards: Arc<Semaphore>,
@@ -42,7 +42,7 @@ pub struct Budget {
     pub large_turn: Arc<Semaphore>,
 }
 
-/// A whole body. Its share of the budget returns when it is dropped.
+/// A whole body. Its share of the allowance returns when it is dropped.
 pub struct Received {
     pub bytes: Bytes,
     _share: Option<OwnedSemaphorePermit>,
@@ -54,15 +54,15 @@ impl Received {
     }
 }
 
-impl Default for Budget {
+impl Default for BodyAllowance {
     fn default() -> Self {
         let [ordinary, large, discards, large_turn] =
-            [BUDGET_BYTES, BUDGET_BYTES, MAX_DISCARDS, 1].map(|permits| Arc::new(Semaphore::new(permits)));
+            [ALLOWANCE_BYTES, ALLOWANCE_BYTES, MAX_DISCARDS, 1].map(|permits| Arc::new(Semaphore::new(permits)));
         Self { ordinary, large, discards, large_turn }
     }
 }
 
-impl Budget {
+impl BodyAllowance {
     pub async fn read(&self, mut body: Body) -> Result<Received, BodyError> {
         let result = timeout(READ_TIMEOUT, self.collect(&mut body)).await.unwrap_or(Err(BodyError::Timeout));
         if matches!(result, Err(BodyError::TooLarge | BodyError::Overloaded))

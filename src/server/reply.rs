@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::review::Answer;
 use crate::{
-    finding::{Finding, Report},
-    rule::Severity,
+    engine::{Report, Ruling},
+    model::rule::Severity,
     values::text::{counted, quoted, shortened},
 };
 
@@ -44,13 +44,14 @@ struct Response<'a> {
 impl Answer {
     pub fn encode(&self) -> Vec<u8> {
         let allowed = !self.report.has_errors();
+        let patch = if self.patch.is_empty() { None } else { serde_json::to_vec(&self.patch).ok() };
         let response = Response {
             uid: &self.header.uid,
             allowed,
             status: (!allowed).then(|| self.refusal()),
             warnings: warnings(&self.report),
-            patch_type: self.patch.as_ref().map(|_| "JSONPatch"),
-            patch: self.patch.as_ref().map(|patch| BASE64_STANDARD.encode(patch)),
+            patch_type: patch.as_ref().map(|_| "JSONPatch"),
+            patch: patch.map(|patch| BASE64_STANDARD.encode(patch)),
         };
         let mut json = Vec::with_capacity(512 + response.patch.as_ref().map_or(0, String::len));
         // Strings, booleans and maps with string keys always serialize.
@@ -64,17 +65,20 @@ impl Answer {
     /// The same shape as the API server's own refusal, which kubectl prints as a list.
     fn refusal(&self) -> serde_json::Value {
         let (header, errors) = (&self.header, || self.report.with(Severity::Error));
-        let total = errors().count() + self.report.dropped(Severity::Error);
+        let total = errors().count();
         let shown = if total > MAX_CAUSES { MAX_CAUSES - 1 } else { total };
         let mut causes: Vec<(&str, String)> = errors()
             .take(shown)
-            .map(|error| (error.field.as_str(), format!("[{}] {}; {}", error.rule.id, error.message, error.help)))
+            .map(|error| {
+                let finding = &error.finding;
+                (finding.field.as_str(), format!("[{}] {}; {}", finding.rule.id, error.message(), finding.help))
+            })
             .collect();
 
         let mut summary: Vec<String> =
             causes.iter().take(MAX_ERRORS_IN_MESSAGE).map(|(field, text)| format!("{field}: {text}")).collect();
         summary.extend(errors().nth(summary.len()).map(|next| left_out(next, total - summary.len())));
-        causes.extend(errors().nth(shown).map(|next| (next.field.as_str(), left_out(next, total - shown))));
+        causes.extend(errors().nth(shown).map(|next| (next.finding.field.as_str(), left_out(next, total - shown))));
         let causes = causes
             .into_iter()
             .map(|(field, message)| json!({"reason": "FieldValueInvalid", "field": field, "message": message}));
@@ -90,12 +94,13 @@ impl Answer {
 
 fn warnings(report: &Report) -> Vec<String> {
     let (mut lines, mut bytes) = (Vec::new(), 0);
-    for finding in report.with(Severity::Warning) {
+    for warning in report.with(Severity::Warning) {
+        let finding = &warning.finding;
         let mut line = format!(
             "[{}] {}: {}",
             finding.rule.id,
             shortened(finding.field.as_str(), MAX_WARNING_BYTES / 2),
-            finding.message
+            warning.message()
         );
         if line.len() + 2 + finding.help.len() <= MAX_WARNING_BYTES {
             line.extend(["; ", &finding.help]);
@@ -103,8 +108,8 @@ fn warnings(report: &Report) -> Vec<String> {
         let line = shortened(&line, MAX_WARNING_BYTES).into_owned();
         bytes += line.len();
         if bytes > MAX_WARNINGS_BYTES {
-            let total = report.with(Severity::Warning).count() + report.dropped(Severity::Warning);
-            lines.push(left_out(finding, total - lines.len()));
+            let total = report.with(Severity::Warning).count();
+            lines.push(left_out(warning, total - lines.len()));
             break;
         }
         lines.push(line);
@@ -113,10 +118,10 @@ fn warnings(report: &Report) -> Vec<String> {
 }
 
 /// Stands for `count` findings, of which `first` is the first.
-fn left_out(first: &Finding, count: usize) -> String {
+fn left_out(first: &Ruling, count: usize) -> String {
     format!(
         "[{}] and {}; `scalegate check` lists them",
-        first.rule.id,
-        counted(count, &format!("more {}", first.severity))
+        first.finding.rule.id,
+        counted(count, &format!("more {}", first.severity()))
     )
 }

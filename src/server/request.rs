@@ -3,10 +3,8 @@
 use jiter::{Jiter, Peek};
 
 use crate::{
-    document::{
-        Document, SyntaxError,
-        json::{self, TooManyValues},
-    },
+    document::{Document, SyntaxError, json},
+    engine::Occasion,
     values::{Name, text::quoted},
 };
 
@@ -30,15 +28,15 @@ pub struct Header {
     pub name: Name,
     pub namespace: Name,
     pub user: Name,
-    /// A create or update of the object itself.
-    pub is_write: bool,
+    /// `None` unless it is a create or update of the object itself.
+    pub occasion: Option<Occasion>,
 }
 
 #[derive(Default)]
 pub struct Request<'a> {
     pub header: Header,
-    pub object: Option<Result<Document, TooManyValues>>,
-    /// JSON, for an update only.
+    pub object: Option<Document>,
+    /// As JSON.
     pub old_object: Option<&'a [u8]>,
 }
 
@@ -83,8 +81,11 @@ impl<'a> Request<'a> {
                 Ok(())
             }
         })?;
-        header.is_write = matches!(operation.as_str(), "CREATE" | "UPDATE") && subresource.is_empty();
-        self.old_object = self.old_object.filter(|_| operation == "UPDATE");
+        header.occasion = match (operation.as_str(), subresource.as_str()) {
+            ("CREATE", "") => Some(Occasion::Create),
+            ("UPDATE", "") => Some(Occasion::Update),
+            _ => None,
+        };
         Ok(())
     }
 }

@@ -16,13 +16,13 @@ use axum::{
 };
 
 use super::{
-    State,
     body::{BodyError, Received},
     review::{self, Answer, NoReview, Route},
+    state::State,
 };
 use crate::{
     cluster,
-    rule::Severity,
+    model::rule::Severity,
     values::text::{one_line, shortened},
 };
 
@@ -40,20 +40,27 @@ enum Rejection {
     Panic,
 }
 
-pub fn router(state: Arc<State>) -> Router {
-    let handler = |route, may_refuse| {
-        let state = Arc::clone(&state);
-        post(move |request| handle(state, route, may_refuse, request))
-    };
-    Router::new()
-        .route("/mutate", handler(Route::Mutate, false))
-        .route("/validate", handler(Route::Validate, !state.warn_only))
-        .route("/validate/warn-only", handler(Route::Validate, false))
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Enforcement {
+    Refuse,
+    WarnOnly,
 }
 
-async fn handle(state: Arc<State>, route: Route, may_refuse: bool, request: Request) -> Response {
+pub fn router(state: Arc<State>) -> Router {
+    let handler = |route, enforcement| {
+        let state = Arc::clone(&state);
+        post(move |request| handle(state, route, enforcement, request))
+    };
+    let enforcement = if state.warn_only { Enforcement::WarnOnly } else { Enforcement::Refuse };
+    Router::new()
+        .route("/mutate", handler(Route::Mutate, Enforcement::WarnOnly))
+        .route("/validate", handler(Route::Validate, enforcement))
+        .route("/validate/warn-only", handler(Route::Validate, Enforcement::WarnOnly))
+}
+
+async fn handle(state: Arc<State>, route: Route, enforcement: Enforcement, request: Request) -> Response {
     let is_http1 = request.version() < Version::HTTP_2;
-    let mut response = match decide(&state, route, may_refuse, request.into_body()).await {
+    let mut response = match decide(&state, route, enforcement, request.into_body()).await {
         Ok(json) => {
             let mut response = Response::new(Body::from(json));
             response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
@@ -68,26 +75,29 @@ async fn handle(state: Arc<State>, route: Route, may_refuse: bool, request: Requ
     response
 }
 
-async fn decide(state: &Arc<State>, route: Route, may_refuse: bool, body: Body) -> Result<Vec<u8>, Rejection> {
+async fn decide(state: &Arc<State>, route: Route, enforcement: Enforcement, body: Body) -> Result<Vec<u8>, Rejection> {
     let body = state.bodies.read(body).await?;
     let started = Instant::now();
     let mut answer =
         if body.is_large() { Box::pin(answer_aside(state, route, body)).await? } else { answer(state, route, body)? };
-    if let Some(client) = state.client.as_ref().filter(|_| answer.report.has_errors()) {
+    if answer.report.has_errors()
+        && let (Some(client), Some(view)) = (&state.client, &state.view)
+    {
         // Boxed, since every review would otherwise carry this rare step's large state.
-        Box::pin(cluster::confirm_rivals(client, &state.engine, &state.view, &mut answer.report)).await;
+        Box::pin(cluster::confirm_rivals(client, &state.engine, view, &mut answer.report)).await;
     }
     // Recorded first, so that a gradual rollout shows what enforcement would refuse.
-    record(state, route, may_refuse, &answer, started);
-    if !may_refuse {
-        answer.report.findings.iter_mut().for_each(|finding| finding.excuse("an error, but not enforced here"));
+    record(state, route, enforcement, &answer, started);
+    if enforcement == Enforcement::WarnOnly {
+        answer.report.reconsider_errors(|_, circumstances| circumstances.is_warn_only = true);
     }
     Ok(answer.encode())
 }
 
 fn answer(state: &State, route: Route, body: Received) -> Result<Answer, Rejection> {
     // Rules change nothing that outlives the review, so a panic leaves nothing half done.
-    let answer = catch_unwind(AssertUnwindSafe(|| review::answer(&state.engine, &state.view, route, &body.bytes)));
+    let answer =
+        catch_unwind(AssertUnwindSafe(|| review::answer(&state.engine, state.view.as_ref(), route, &body.bytes)));
     Ok(answer.map_err(|_| Rejection::Panic)??)
 }
 
@@ -100,22 +110,26 @@ async fn answer_aside(state: &Arc<State>, route: Route, body: Received) -> Resul
     tokio::task::spawn_blocking(work).await.map_err(|_| Rejection::Panic)?
 }
 
-fn record(state: &State, route: Route, may_refuse: bool, answer: &Answer, started: Instant) {
+fn record(state: &State, route: Route, enforcement: Enforcement, answer: &Answer, started: Instant) {
+    let may_refuse = enforcement == Enforcement::Refuse;
     let route = if route == Route::Mutate { "mutate" } else { "validate" };
     let verdict = match answer.kind {
         None => "skipped",
         Some(_) if may_refuse && answer.report.has_errors() => "refused",
-        Some(_) if answer.patch.is_some() => "patched",
+        Some(_) if !answer.patch.is_empty() => "patched",
         Some(_) => "allowed",
     };
     let (metrics, kind) = (&state.metrics, answer.kind.unwrap_or("other"));
     metrics.reviews.get_or_create(&[("route", route), ("kind", kind), ("verdict", verdict)]).inc();
     metrics.review_duration.get_or_create(&[("route", route)]).observe(started.elapsed().as_secs_f64());
-    for finding in &answer.report.findings {
-        metrics.findings.get_or_create(&[("rule", finding.rule.id), ("severity", finding.severity.as_str())]).inc();
+    for ruling in answer.report.rulings() {
+        metrics
+            .findings
+            .get_or_create(&[("rule", ruling.finding.rule.id), ("severity", ruling.severity().as_str())])
+            .inc();
     }
     if answer.report.has_errors() {
-        let mut rules: Vec<&str> = answer.report.with(Severity::Error).map(|error| error.rule.id).collect();
+        let mut rules: Vec<&str> = answer.report.with(Severity::Error).map(|error| error.finding.rule.id).collect();
         rules.sort_unstable();
         rules.dedup();
         let header = &answer.header;

@@ -20,18 +20,22 @@ use rustls::{
 use time::OffsetDateTime;
 use tokio::sync::watch;
 
-use super::Certificate;
+use super::metrics::Metrics;
 use crate::{
-    certs::{self, Pair},
+    certs::{self, Keeper, Pair},
     cluster,
-    metrics::Metrics,
 };
 
 /// Contents are compared, since a file watch misses the kubelet's swap of a symbolic link.
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
+pub enum Certificate {
+    Files { chain: PathBuf, key: PathBuf },
+    SelfManaged(Keeper),
+}
+
 pub(super) struct Loader {
-    source: Source,
+    supply: Supply,
     client_ca: Option<PathBuf>,
     metrics: Arc<Metrics>,
     served: Option<Material>,
@@ -39,7 +43,7 @@ pub(super) struct Loader {
     problem: (String, u32),
 }
 
-enum Source {
+enum Supply {
     Files { chain: PathBuf, key: PathBuf },
     Secret(watch::Receiver<Option<Pair>>),
 }
@@ -57,16 +61,16 @@ impl Loader {
         client_ca: Option<PathBuf>,
         metrics: &Arc<Metrics>,
     ) -> anyhow::Result<Self> {
-        let source = match certificate {
-            Certificate::Files { chain, key } => Source::Files { chain, key },
+        let supply = match certificate {
+            Certificate::Files { chain, key } => Supply::Files { chain, key },
             Certificate::SelfManaged(keeper) => {
                 let (sender, receiver) = watch::channel(None);
-                tokio::spawn(keeper.run(cluster::connect().await?, sender, Arc::clone(metrics)));
-                Source::Secret(receiver)
+                tokio::spawn(keeper.run(cluster::connect().await?, sender, metrics.certificate_failures.clone()));
+                Supply::Secret(receiver)
             }
         };
         let mut loader =
-            Self { source, client_ca, metrics: Arc::clone(metrics), served: None, problem: Default::default() };
+            Self { supply, client_ca, metrics: Arc::clone(metrics), served: None, problem: Default::default() };
         loader.load()?;
         loader.served = None;
         Ok(loader)
@@ -109,15 +113,15 @@ impl Loader {
     /// A new configuration, if anything has changed.
     fn load(&mut self) -> anyhow::Result<Option<Arc<ServerConfig>>> {
         let client_ca = self.client_ca.as_deref().map(|path| read(path, "")).transpose()?;
-        let (pair, origin) = match &self.source {
-            Source::Files { chain, key } => {
+        let (pair, origin) = match &self.supply {
+            Supply::Files { chain, key } => {
                 let hint = " (`scalegate certs` writes a development set)";
                 (
                     Some(Pair { certificate: read(chain, hint)?, key: read(key, hint)? }),
                     format!("{} with {}", chain.display(), key.display()),
                 )
             }
-            Source::Secret(leaf) => (leaf.borrow().clone(), "the Secret's certificate".into()),
+            Supply::Secret(leaf) => (leaf.borrow().clone(), "the Secret's certificate".into()),
         };
         let material = pair.map(|pair| Material { pair, client_ca });
         let Some(material) = material.filter(|material| Some(material) != self.served.as_ref()) else {

@@ -74,6 +74,12 @@ impl Quantity {
     }
 }
 
+impl From<i64> for Quantity {
+    fn from(units: i64) -> Self {
+        Self::whole(units)
+    }
+}
+
 impl FromStr for Quantity {
     type Err = QuantityError;
 

@@ -51,7 +51,8 @@ impl FromStr for Factor {
     type Err = FactorError;
 
     fn from_str(text: &str) -> Result<Self, FactorError> {
-        Some(Self(text.into())).filter(|factor| factor.decimal().is_some()).ok_or(FactorError)
+        let factor = Self(text.into());
+        if factor.decimal().is_some() { Ok(factor) } else { Err(FactorError) }
     }
 }
 

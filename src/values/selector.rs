@@ -14,6 +14,14 @@ impl Labels {
         Some(&self.0[at].1)
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|(key, value)| (key.as_str(), value.as_str()))
     }
@@ -63,6 +71,15 @@ impl Selector {
                 Test::DoesNotExist => value.is_none(),
             }
         })
+    }
+
+    /// A measure of the work that one match takes.
+    pub fn size(&self) -> usize {
+        let values = |requirement: &Requirement| match &requirement.test {
+            Test::In(values) | Test::NotIn(values) => values.len().max(1),
+            Test::Exists | Test::DoesNotExist => 1,
+        };
+        self.0.iter().map(values).sum::<usize>().max(1)
     }
 
     /// The requirements that an index of label pairs can answer: a key, and the values that it may have.

@@ -10,6 +10,11 @@ pub fn quoted(value: &str) -> impl fmt::Display {
     fmt::from_fn(move |f| write!(f, "\"{}\"", one_line(&shortened(value, MAX_QUOTED_BYTES))))
 }
 
+/// Shows a name without quotes, cut to a readable length.
+pub fn plain(name: &str) -> impl fmt::Display {
+    fmt::from_fn(move |f| f.write_str(&one_line(&shortened(name, MAX_QUOTED_BYTES))))
+}
+
 /// Cuts `text` to `max_bytes`, and marks the cut.
 pub fn shortened(text: &str, max_bytes: usize) -> Cow<'_, str> {
     if text.len() <= max_bytes {
@@ -21,8 +26,7 @@ pub fn shortened(text: &str, max_bytes: usize) -> Cow<'_, str> {
 /// Escapes whatever would end a line, steer a terminal or reorder the text around it.
 pub fn one_line(text: &str) -> Cow<'_, str> {
     let is_active = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    // Folding without an early exit lets the compiler test many bytes at once.
-    if text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~')) || !text.contains(is_active) {
+    if !text.contains(is_active) {
         return text.into();
     }
     let mut escaped = String::with_capacity(text.len() + 8);
@@ -57,11 +61,16 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     let typed = bare(typed);
     let distance = |candidate: &'a str| {
         let other = bare(candidate);
-        let distance = strsim::osa_distance(&typed, &other);
         let shared = typed.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
         // A long common start catches other endings: maxReplicas for maxReplicaCount.
-        let is_near = distance <= typed.len().max(other.len()) / 4 || (shared >= 6 && shared + 4 >= typed.len());
-        is_near.then_some((distance, candidate))
+        let starts_alike = shared >= 6 && shared + 4 >= typed.len();
+        let allowed = typed.len().max(other.len()) / 4;
+        // The lengths alone rule most candidates out, and the distance is costly.
+        if !starts_alike && typed.len().abs_diff(other.len()) > allowed {
+            return None;
+        }
+        let distance = strsim::osa_distance(&typed, &other);
+        (starts_alike || distance <= allowed).then_some((distance, candidate))
     };
     candidates.into_iter().filter_map(distance).min_by_key(|(distance, _)| *distance).map(|(_, candidate)| candidate)
 }

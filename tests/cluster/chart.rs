@@ -1,5 +1,8 @@
 //! What the chart renders, and that an API server and the binary accept it.
 
+use std::collections::BTreeSet;
+
+use scalegate::{families, model::kind::Role};
 use serde_json::{Value, json};
 
 use crate::{
@@ -78,6 +81,37 @@ fn a_family_that_is_switched_off_is_in_no_registration() {
             assert_eq!(registered.contains(resource), family != disabled, "{resource} without {disabled}");
         }
     }
+}
+
+#[test]
+fn the_chart_reviews_and_may_watch_what_the_registry_lists() {
+    let Some(rendered) = render("") else { return };
+    // As "group/plural".
+    let resources = |rules: Vec<&Value>| -> BTreeSet<String> {
+        let of_rule = |rule: &Value| {
+            let group = rule["apiGroups"][0].as_str().unwrap().to_owned();
+            rule["resources"]
+                .as_array()
+                .unwrap()
+                .clone()
+                .into_iter()
+                .map(move |it| format!("{group}/{}", it.as_str().unwrap()))
+        };
+        rules.into_iter().flat_map(of_rule).collect()
+    };
+    let registry = |wanted: fn(Role) -> bool| -> BTreeSet<String> {
+        let kinds = families::kinds().map(|kind| kind.api).filter(|api| wanted(api.role));
+        kinds.map(|api| format!("{}/{}", api.group, api.plural)).collect()
+    };
+    let hooks = rendered.iter().filter_map(|object| object["webhooks"].as_array()).flatten();
+    let reviewed = resources(hooks.flat_map(|hook| hook["rules"].as_array().unwrap()).collect());
+    assert_eq!(reviewed, registry(|role| role == Role::Autoscaler));
+
+    let role =
+        rendered.iter().find(|object| object["kind"] == "ClusterRole" && object["metadata"]["name"] == NAME).unwrap();
+    let reads =
+        role["rules"].as_array().unwrap().iter().filter(|rule| rule["verbs"] == json!(["get", "list", "watch"]));
+    assert_eq!(resources(reads.collect()), registry(|_| true));
 }
 
 #[test]

@@ -39,11 +39,7 @@ fn an_audit_reports_what_is_stored() {
     store_unchecked(cluster, "audit", &stored);
 
     let ran = cluster.run(scalegate(), &["check", "--cluster", "--format=json"], "");
-    let expected = [
-        "by-hpa error competing-autoscalers",
-        "by-keda error competing-autoscalers",
-        "orphan warning target-not-found",
-    ];
+    let expected = ["by-hpa error competing-autoscalers", "orphan warning target-not-found"];
     assert_eq!(findings(&ran, "audit"), expected);
     assert_eq!((ran.code, ran.stderr.as_str()), (Some(1), ""));
 

@@ -30,8 +30,8 @@ fn bad_window() -> Value {
 
 #[test]
 fn keda() {
-    let fault = json!({"spec": {"minReplicaCount": 0}});
-    assert_guarded(objects::scaled_object("keda", "web", "web"), fault, "no-way-back-from-zero");
+    let fault = json!({"spec": {"idleReplicaCount": 2}});
+    assert_guarded(objects::scaled_object("keda", "web", "web"), fault, "idle-not-below-min");
 }
 
 #[test]

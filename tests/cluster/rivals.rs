@@ -108,12 +108,12 @@ fn stored_rivals_can_be_updated_and_are_counted_until_one_goes() {
 
     let labels = [("rule", COMPETING), ("severity", "error"), ("namespace", "stored-rivals")];
     let counted = || webhook.metric("scalegate_view_findings", &labels).unwrap_or_default();
-    eventually("both are counted", || counted() == 2.0);
+    eventually("the conflict is counted once", || counted() == 1.0);
     let reply = cluster.patch(&second, &json!({"spec": {"maxReplicas": 11}}));
     assert!(reply.warned_of(COMPETING), "{reply:?}");
 
     cluster.delete(&second).success();
-    eventually("neither is counted", || counted() == 0.0);
+    eventually("it is no longer counted", || counted() == 0.0);
 }
 
 #[test]

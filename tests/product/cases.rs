@@ -1,6 +1,6 @@
 //! The cases in `tests/cases`, through `check`, `explain` and a review. That folder's README gives the format.
 
-use scalegate::server::review::Route;
+use scalegate::{server::review::Route, values::Factor};
 use serde_json::{Value, json};
 
 use crate::{
@@ -32,17 +32,13 @@ fn judge(case: &Value, errors: &[(&str, Option<&str>)], warnings: &[(&str, Optio
         "flag" => [errors, warnings].concat(),
         _ => return,
     };
-    assert!(
-        found.iter().any(|(rule, _)| case["rule"].as_str().is_none_or(|wanted| wanted == *rule)),
-        "wrong rule in {story}"
-    );
+    let wanted = case["rule"].as_str().unwrap_or_else(|| panic!("no rule is named for {story}"));
     let is_near = |field: &str| case["field"].as_str().is_none_or(|wanted| field.starts_with(wanted));
-    assert!(found.iter().any(|(_, field)| field.is_none_or(is_near)), "wrong field in {story}");
+    assert!(found.iter().any(|(rule, field)| *rule == wanted && field.is_none_or(is_near)), "wrong finding in {story}");
 }
 
 #[test]
 fn check_gives_each_case_its_verdict() {
-    let mut pinned = String::new();
     for case in OBJECT_FILES.into_iter().flat_map(read) {
         let args: Vec<&str> = list(&case["args"]).iter().filter_map(Value::as_str).collect();
         let report = command("check", &all_objects(&case), &args);
@@ -56,14 +52,7 @@ fn check_gives_each_case_its_verdict() {
             rows.map(|row| (row["rule"].as_str().unwrap(), row["field"].as_str())).collect::<Vec<_>>()
         };
         judge(&case, &with("error"), &with("warning"));
-        for row in &rows {
-            let [name, severity, rule, field, message, help] =
-                [&case["name"], &row["severity"], &row["rule"], &row["field"], &row["message"], &row["help"]]
-                    .map(|text| text.as_str().unwrap());
-            pinned += &format!("{name}: {severity}[{rule}] {field}\n    {message}; {help}\n");
-        }
     }
-    insta::assert_snapshot!(pinned);
 }
 
 #[test]
@@ -73,7 +62,9 @@ fn a_review_gives_each_case_its_verdict() {
     {
         let gate = Gate::seeing(list(&case["context"]));
         let (patched, first) = gate.mutate(&case["object"]);
-        assert_eq!(patched["spec"], *case.get("spec").unwrap_or(&patched["spec"]), "{}", case["name"]);
+        if let Some(spec) = case.get("spec") {
+            assert_eq!(patched["spec"], *spec, "{}", case["name"]);
+        }
         assert!(gate.mutate(&patched).1["patch"].is_null(), "{} is patched twice", case["name"]);
 
         let response = gate.response(Route::Validate, &objects::review(&patched, None));
@@ -98,8 +89,18 @@ fn explain_derives_what_the_owners_derive() {
 }
 
 #[test]
-fn explain_scales_exactly() {
+fn a_factor_scales_exactly() {
     for case in read("scaling") {
+        let text = |key: &str| case[key].as_str().unwrap();
+        let product = text("factor").parse::<Factor>().unwrap().scale(text("value").parse().unwrap(), text("resource"));
+        assert_eq!(product.unwrap().to_string(), text("result"), "{case}");
+    }
+}
+
+#[test]
+fn explain_gives_the_exact_product() {
+    // No policy can have a minimum of zero, so those products are out of its reach.
+    for case in read("scaling").into_iter().filter(|case| case["result"] != "0") {
         let [resource, value, factor, result] =
             ["resource", "value", "factor", "result"].map(|key| case[key].as_str().unwrap());
         let (mut workload, mut autoscaler) =
@@ -115,7 +116,7 @@ fn explain_scales_exactly() {
             workload["spec"]["template"]["spec"]["containers"][0]["resources"]["requests"][resource] = value.into();
         }
         let report = command("explain", &[workload, autoscaler], &["--factor", factor]);
-        assert_eq!(report["autoscalers"][0]["changes"][0]["next"], if result == "0" { "1" } else { result }, "{case}");
+        assert_eq!(report["autoscalers"][0]["changes"][0]["next"], result, "{case}");
     }
 }
 

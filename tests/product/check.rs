@@ -111,7 +111,7 @@ fn every_container_that_kubectl_reads_is_read() {
     ] {
         assert_eq!(
             outcome(&[("all.yaml", &content)], &["all.yaml"]),
-            expected(1, &["competing-autoscalers"; 2]),
+            expected(1, &["competing-autoscalers"]),
             "{content}"
         );
     }
@@ -121,8 +121,8 @@ fn every_container_that_kubectl_reads_is_read() {
 fn folders_are_separate_sets_unless_joined_or_named() {
     let files = [("dev/a.json", hpa("a").to_string()), ("prod/b.yml", hpa("b").to_string())];
     assert_eq!(outcome(&files, &["."]), expected(0, &[]));
-    assert_eq!(outcome(&files, &[".", "--together"]), expected(1, &["competing-autoscalers"; 2]));
-    assert_eq!(outcome(&files, &["dev/a.json", "prod/b.yml"]), expected(1, &["competing-autoscalers"; 2]));
+    assert_eq!(outcome(&files, &[".", "--together"]), expected(1, &["competing-autoscalers"]));
+    assert_eq!(outcome(&files, &["dev/a.json", "prod/b.yml"]), expected(1, &["competing-autoscalers"]));
 }
 
 #[test]
@@ -144,10 +144,7 @@ fn the_namespace_flag_places_objects_that_name_none() {
 #[test]
 fn a_removed_version_warns_and_still_competes() {
     let files = [("a.json", hpa("a").to_string()), ("b.json", hpa("b").to_string().replace("/v2", "/v2beta1"))];
-    assert_eq!(
-        outcome(&files, &["."]),
-        expected(1, &["competing-autoscalers", "removed-api-version", "competing-autoscalers"])
-    );
+    assert_eq!(outcome(&files, &["."]), expected(1, &["removed-api-version", "competing-autoscalers"]));
 }
 
 #[test]

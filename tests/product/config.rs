@@ -1,6 +1,6 @@
 //! The config file.
 
-use scalegate::{config::Config, server::review::Route};
+use scalegate::{engine::Config, server::review::Route};
 use serde_json::json;
 
 use crate::{

@@ -1,18 +1,16 @@
 //! Two ways to get a verdict: a review in this process, and the binary on a stream of objects.
 
-use std::sync::Arc;
-
 use base64::{Engine as _, prelude::BASE64_STANDARD};
-use parking_lot::RwLock;
 use scalegate::{
-    config::Config,
     document::json,
-    engine::Engine,
-    kinds::Kind,
-    object::Object,
+    engine::{Config, Engine},
+    families,
+    model::{
+        object::Object,
+        view::{Coverage, Origin, Shard, SharedView},
+    },
     server::review::{self, Route},
     values::names::split_api_version,
-    view::{Coverage, Origin, Shard, View},
 };
 use serde_json::Value;
 
@@ -40,7 +38,8 @@ pub fn warned(rule: &str) -> Verdict {
 #[derive(Default)]
 pub struct Gate {
     engine: Engine,
-    view: RwLock<View>,
+    /// `None` is a server without `--cluster`.
+    view: Option<SharedView>,
 }
 
 impl Gate {
@@ -55,25 +54,26 @@ impl Gate {
 
     /// Sees these objects as the whole cluster.
     pub fn synced(objects: &[Value]) -> Self {
-        let gate = Self::default();
-        Kind::all().for_each(|kind| _ = gate.view.write().replace(Shard::new(kind.api, Coverage::Complete)));
-        gate.add(objects)
+        let view = SharedView::default();
+        families::kinds().for_each(|kind| _ = view.write().replace(Shard::new(kind.api, Coverage::Complete)));
+        Self { view: Some(view), ..Self::default() }.add(objects)
     }
 
     pub fn add(mut self, objects: &[Value]) -> Self {
+        let view = self.view.get_or_insert_default();
         for object in objects {
             let group = split_api_version(object["apiVersion"].as_str().unwrap()).0;
-            let kind = Kind::find(group, object["kind"].as_str().unwrap()).unwrap();
+            let kind = families::find_kind(group, object["kind"].as_str().unwrap()).unwrap();
             let document = json::read_stored(object.to_string().as_bytes()).unwrap();
-            let view = self.view.get_mut();
-            let entry = self.engine.inspect(kind, &Object::new(document.root(), None), view, Origin::Cluster).entry;
-            view.shard_mut(kind.api).insert(Arc::clone(&entry));
+            let settings = kind.settings_in(&view.read());
+            let entry = self.engine.inspect(kind, &Object::new(document.root(), None), settings, Origin::Cluster).entry;
+            view.write().shard_mut(kind.api).insert(entry);
         }
         self
     }
 
     pub fn response(&self, route: Route, review: &Value) -> Value {
-        let answer = review::answer(&self.engine, &self.view, route, review.to_string().as_bytes()).unwrap();
+        let answer = review::answer(&self.engine, self.view.as_ref(), route, review.to_string().as_bytes()).unwrap();
         serde_json::from_slice::<Value>(&answer.encode()).unwrap()["response"].take()
     }
 

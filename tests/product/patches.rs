@@ -105,6 +105,14 @@ fn a_zero_bound_is_replaced_with_a_warning() {
 }
 
 #[test]
+fn a_zero_bound_that_the_config_makes_an_error_is_left_for_validation_to_refuse() {
+    let mut object = objects::simple_autoscaler("default", "web", "web");
+    object["spec"]["policy"][0]["update"] = json!({"minAllowed": "0"});
+    let gate = Gate::configured("rules: {zero-means-unset: error}");
+    assert_eq!(gate.create(&gate.mutate(&object).0), refused("zero-means-unset"));
+}
+
+#[test]
 fn an_object_being_deleted_is_not_patched() {
     let deleted = json!({"metadata": {"deletionTimestamp": "2026-01-01T00:00:00Z"}});
     assert!(

@@ -64,6 +64,85 @@ fn an_hpa_on_a_knative_deployment_competes_with_the_service() {
     );
 }
 
+fn hpa_class_service() -> Value {
+    let class = json!({"autoscaling.knative.dev/class": "hpa.autoscaling.knative.dev"});
+    with(
+        objects::knative_service("default", "shop"),
+        json!({"spec": {"template": {"metadata": {"annotations": class}}}}),
+    )
+}
+
+fn scaled_object_of_revision() -> Value {
+    with_hpa_name(objects::scaled_object("default", "shop-00001", "shop-00001-deployment"), "shop-00001")
+}
+
+#[test]
+fn what_knatives_keda_extension_makes_is_one_autoscaler_with_the_service() {
+    let scaled =
+        owned(scaled_object_of_revision(), "autoscaling.internal.knative.dev/v1alpha1", "PodAutoscaler", "shop-00001");
+    let hpa = owned(
+        objects::hpa("default", "shop-00001", "shop-00001-deployment"),
+        "keda.sh/v1alpha1",
+        "ScaledObject",
+        "shop-00001",
+    );
+    let chain = [hpa_class_service(), scaled, hpa];
+    let gate = Gate::seeing(&chain);
+    chain.iter().for_each(|object| assert_eq!(gate.create(object), clean(), "{}", object["kind"]));
+    assert_eq!(
+        gate.create(&objects::hpa("default", "mine", "shop-00001-deployment")),
+        refused("competing-autoscalers")
+    );
+}
+
+#[test]
+fn a_scaled_object_that_the_extension_may_be_waiting_for_is_in_doubt() {
+    let gate = Gate::seeing(&[hpa_class_service()]);
+    assert_eq!(gate.create(&scaled_object_of_revision()), warned("competing-autoscalers"));
+    assert_eq!(gate.create(&with_hpa_name(scaled_object_of_revision(), "other")), refused("competing-autoscalers"));
+}
+
+#[test]
+fn overlapping_selectors_are_seen_from_both_sides() {
+    let labels = json!({"app": "web", "track": "canary"});
+    let narrow = json!({"spec": {"selector": {"matchLabels": labels}, "template": {"metadata": {"labels": labels}}}});
+    let workloads = [objects::deployment("default", "web"), with(objects::deployment("default", "canary"), narrow)];
+    let canary = objects::hpa("default", "canary", "canary");
+    assert_eq!(Gate::seeing(&workloads).create(&hpa("web")), warned("overlapping-selectors"));
+    assert_eq!(Gate::seeing(&workloads).create(&canary), clean());
+    assert_eq!(Gate::seeing(&workloads).add(&[hpa("web")]).create(&canary), warned("overlapping-selectors"));
+}
+
+#[test]
+fn the_watch_of_one_config_map_proves_no_other_absent() {
+    let mut autoscaler = objects::simple_autoscaler("default", "web", "web");
+    json_patch::merge(
+        &mut autoscaler["spec"]["policy"][0]["scaleFactorObject"],
+        &json!({"apiVersion": "v1", "kind": "ConfigMap"}),
+    );
+    assert_eq!(Gate::synced(&[objects::deployment("default", "web")]).create(&autoscaler), clean());
+}
+
+#[test]
+fn a_placeholder_namespace_is_foreign_to_no_scale_factor() {
+    let mut autoscaler = objects::simple_autoscaler("${NS}", "web", "web");
+    autoscaler["spec"]["policy"][0]["scaleFactorObject"]["namespace"] = "shop".into();
+    assert_eq!(crate::gate::command("check", &[autoscaler], &[])["findings"], json!([]));
+}
+
+#[test]
+fn a_written_bound_is_not_called_the_default() {
+    let mut autoscaler = objects::simple_autoscaler("default", "web", "web");
+    json_patch::merge(
+        &mut autoscaler["spec"]["policy"][0],
+        &json!({"field": "spec.replicas", "type": "replicas", "update": {"minAllowed": 3, "maxAllowed": 2}}),
+    );
+    assert_eq!(
+        crate::gate::command("check", &[autoscaler], &[])["findings"][0]["message"],
+        "the minimum 3 is above the maximum 2 (equal to the default), so no value fits"
+    );
+}
+
 #[test]
 fn only_a_synced_view_proves_absence() {
     assert_eq!(Gate::seeing(&[objects::deployment("default", "api")]).create(&hpa("web")), clean());
@@ -93,7 +172,7 @@ fn a_startup_boost_moves_requests_even_when_the_vpa_is_off() {
     let spec = json!({"updatePolicy": {"updateMode": "Off"}, "startupBoost": {"cpu": {"type": "Factor", "factor": 2}}});
     let gate = Gate::seeing(&[with(objects::vpa("default", "web", "web"), json!({"spec": spec}))]);
     assert_eq!(gate.create(&hpa("web")), warned("vertical-horizontal-conflict"));
-    assert_eq!(gate.create(&objects::vpa("default", "second", "web")), clean());
+    assert_eq!(gate.create(&objects::vpa("default", "second", "web")), warned("competing-autoscalers"));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Each rule does what its page says, and the pages are current.
 
-use scalegate::{catalog, document::yaml, rule::Rule};
+use scalegate::{document::yaml, engine::catalog, server::review::Route};
 use serde_json::{Value, json};
 
 use crate::{
@@ -45,35 +45,79 @@ fn complete(base: &Value, fragment: &Value, key: &str) -> Value {
     }
 }
 
-/// The rules that fire on an example, each with its severity.
-fn findings(rule: &Rule, example: &str) -> Vec<(String, String)> {
-    let fragments = yaml::read_file(example).into_iter().map(|document| document.unwrap().root().to_json());
-    let mut set: Vec<Value> =
-        fragments.map(|fragment| complete(&base(fragment["kind"].as_str().unwrap()), &fragment, "")).collect();
-    if rule.id == "object-too-large" {
-        let policies = base("SimpleAutoScaler")["spec"]["policy"].take();
-        set[0]["spec"]["policy"] = if example == rule.bad { vec![json!({}); 10_001].into() } else { policies };
-    }
-    if rule.what.starts_with("The cluster") {
-        return Gate::synced(&set).create(&set[0]).warnings.into_iter().map(|id| (id, "warning".into())).collect();
-    }
-    let text = |value: &Value| value.as_str().unwrap().to_owned();
-    list(&command("check", &set, &[])["findings"])
-        .iter()
-        .map(|row| (text(&row["rule"]), text(&row["severity"])))
+/// The documents of a text, in which a list item may end in `# 10001 times`.
+fn documents(text: &str) -> Vec<Value> {
+    let repeated = |line: &str| match line.strip_suffix(" times").and_then(|line| line.rsplit_once(" # ")) {
+        Some((item, count)) => format!("{item}\n").repeat(count.parse().unwrap()),
+        None => format!("{line}\n"),
+    };
+    yaml::read_file(&text.lines().map(repeated).collect::<String>())
+        .into_iter()
+        .map(|it| it.unwrap().root().to_json())
         .collect()
+}
+
+/// What `check` finds in a set, and what a webhook says of each object if the set is the whole cluster.
+/// Each line starts with `error [rule]` or `warning [rule]`.
+fn findings(set: &[Value]) -> [Vec<String>; 2] {
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let describe = |row: &Value| {
+        let cell = |key: &str| text(&row[key]);
+        let fix = row.get("fix").map(|fix| format!("\n    fix: {fix}")).unwrap_or_default();
+        let place = format!("{}/{} in {}: {}", cell("kind"), cell("name"), cell("namespace"), cell("field"));
+        format!(
+            "{} [{}] {place}\n    {}\n    help: {}{fix}",
+            cell("severity"),
+            cell("rule"),
+            cell("message"),
+            cell("help")
+        )
+    };
+    let gate = Gate::synced(set);
+    let review = |object: &Value| {
+        let response = gate.response(Route::Validate, &objects::review(object, None));
+        let errors = list(&response["status"]["details"]["causes"])
+            .iter()
+            .map(|cause| format!("error {}", text(&cause["message"])));
+        errors
+            .chain(list(&response["warnings"]).iter().map(|warning| format!("warning {}", text(warning))))
+            .collect::<Vec<_>>()
+    };
+    [
+        list(&command("check", set, &[])["findings"]).iter().map(describe).collect(),
+        set.iter().flat_map(review).collect(),
+    ]
+}
+
+fn is_of(rule: &str, finding: &str) -> bool {
+    finding.split(' ').nth(1) == Some(&format!("[{rule}]"))
 }
 
 #[test]
 fn each_rule_fires_on_its_bad_example_and_not_on_its_good_one() {
+    let findings_in = |example: &str| {
+        let whole = |fragment: &Value| complete(&base(fragment["kind"].as_str().unwrap()), fragment, "");
+        findings(&documents(example).iter().map(whole).collect::<Vec<_>>()).concat()
+    };
     for rule in catalog::rules() {
-        let (bad, good) = (findings(rule, rule.bad), findings(rule, rule.good));
-        assert!(bad.iter().any(|(id, _)| id == rule.id), "{} misses its bad example: {bad:?}", rule.id);
-        assert!(
-            !good.iter().any(|(id, severity)| id == rule.id || severity == "error"),
-            "{} has a faulty good example: {good:?}",
-            rule.id
-        );
+        let (bad, good) = (findings_in(rule.bad), findings_in(rule.good));
+        assert!(bad.iter().any(|finding| is_of(rule.id, finding)), "{} misses its bad example: {bad:?}", rule.id);
+        let is_faulty = good.iter().any(|finding| is_of(rule.id, finding) || finding.starts_with("error"));
+        assert!(!is_faulty, "{} has a faulty good example: {good:?}", rule.id);
+    }
+}
+
+#[test]
+fn each_rule_says_what_its_snapshot_shows_of_its_fixture() {
+    for rule in catalog::rules() {
+        let fixture = std::fs::read_to_string(project_path(&format!("tests/rules/{}.yaml", rule.id))).unwrap();
+        let [in_files, at_admission] = findings(&documents(&fixture)).map(|all| {
+            all.into_iter().filter(|finding| is_of(rule.id, finding)).map(|finding| finding + "\n").collect::<String>()
+        });
+        assert!(!in_files.is_empty() || !at_admission.is_empty(), "{} does not fire on its fixture", rule.id);
+        insta::with_settings!({snapshot_path => "../rules/snapshots", prepend_module_to_snapshot => false, omit_expression => true}, {
+            insta::assert_snapshot!(rule.id, format!("# check\n{in_files}\n# admission\n{at_admission}"));
+        });
     }
 }
 
@@ -127,7 +171,21 @@ const FAULTS: &[(&str, &str, &str)] = &[
     ("ScaledObject", "spec: {triggers: [{metricType: Value}]}", "error unknown-value spec.triggers[0].metricType"),
     ("ScaledObject", "spec: {triggers: [{type: kafka}]}", "error unknown-value spec.triggers[0].metricType"),
     ("ScaledObject", "spec: {triggers: [{useCachedMetrics: true}]}", "error contradictory-fields spec.triggers[0].useCachedMetrics"),
-    ("ScaledObject", "metadata: {name: a-name-of-fifty-five-characters-is-one-too-many-for-ked}", "error malformed-name metadata.name"),
+    ("ScaledObject", "metadata: {name: a-name-of-fifty-five-characters-is-one-too-many-for-ked}", "warning malformed-name metadata.name"),
+    ("ScaledObject", "metadata: {name: a-name-of-sixty-four-characters-does-not-fit-in-a-label-of-kedas}", "error malformed-name metadata.name"),
+    ("ScaledObject", "spec: {fallback: {failureThreshold: 3, replicas: 4}}", "warning unusable-fallback spec.fallback"),
+    ("ScaledObject", "spec: {advanced: {scalingModifiers: {activationTarget: '1'}}}", "warning missing-field spec.advanced.scalingModifiers.formula"),
+    ("ScaledObject", "spec: {triggers: [{metadata: {type: AverageValue, value: 500m}}]}", "warning old-metric-type-key spec.triggers[0].metadata.type"),
+    ("ScaledObject", "spec: {pollingInterval: 10, cooldownPeriod: 60}", "warning ineffective-setting spec.cooldownPeriod"),
+    ("ScaledObject", "spec: {pollingInterval: 10, cooldownPeriod: 300}", "warning ineffective-setting spec.pollingInterval"),
+    ("ScaledObject", "spec: {idleReplicaCount: '3'}", "error wrong-type spec.idleReplicaCount"),
+    ("HorizontalPodAutoscaler", "metadata: {annotations: {scalegate/ignore: 'unknown-field, competing'}}", "warning unknown-ignored-rule metadata.annotations[scalegate/ignore]"),
+    ("VerticalPodAutoscaler", "spec: {updatePolicy: {updateMode: 'Off'}, recommenders: [{name: a}, {name: b}]}", "warning duplicate-entry spec.recommenders[1]"),
+    ("Service", "spec: {template: {annotations: {autoscaling.knative.dev/min-scale: '1'}}}", "warning unknown-field spec.template.annotations"),
+    ("Service", "spec: {template: {metadata: {annotation: {a: b}}}}", "warning unknown-field spec.template.metadata.annotation"),
+    ("Service", "spec: {template: {containerConcurrency: 1}}", "warning unknown-field spec.template.containerConcurrency"),
+    ("Service", "spec: {template: {spec: {containerConcurency: 1}}}", "warning unknown-field spec.template.spec.containerConcurency"),
+    ("Service", "spec: {template: {spec: {containers: [{containerConcurrency: 1}]}}}", "warning unknown-field spec.template.spec.containers[0].containerConcurrency"),
     ("ScaledObject", "metadata: {annotations: {autoscaling.keda.sh/pause: 'true'}}", "warning unknown-annotation metadata.annotations[autoscaling.keda.sh/pause]"),
     ("HorizontalPodAutoscaler", "spec: {minReplicas: 0}", "error value-out-of-range spec.minReplicas"),
     ("HorizontalPodAutoscaler", "spec: {metrics: [{type: Pods}]}", "error missing-field spec.metrics[0].pods"),

@@ -42,7 +42,7 @@ fn inverted_hpa() -> Value {
     with(hpa("web"), json!({"spec": {"minReplicas": 20}}))
 }
 
-fn deleted(object: Value) -> Value {
+pub fn deleted(object: Value) -> Value {
     with(object, json!({"metadata": {"deletionTimestamp": "2026-01-01T00:00:00Z"}}))
 }
 
@@ -58,6 +58,31 @@ fn an_update_may_keep_a_fault_even_at_another_index() {
 fn an_update_may_not_bring_another_offending_value() {
     assert_eq!(Gate::default().update(&with_windows(&["1d"]), &with_windows(&["2d"])), refused("malformed-duration"));
     assert_eq!(Gate::default().update(&hpa("web"), &inverted_hpa()), refused("min-above-max"));
+}
+
+#[test]
+fn an_update_may_not_add_more_of_an_old_fault() {
+    let verdict = Gate::default().update(&with_windows(&["5m", "1d"]), &with_windows(&["1d", "1d", "1d"]));
+    assert_eq!(verdict.errors, ["malformed-duration"; 2]);
+    assert_eq!(verdict.warnings, ["malformed-duration"]);
+}
+
+#[test]
+fn a_restore_label_excuses_only_the_create() {
+    let restored = |object| labelled(object, "velero.io/restore-name", "nightly");
+    assert_eq!(Gate::default().update(&restored(hpa("web")), &restored(inverted_hpa())), refused("min-above-max"));
+}
+
+#[test]
+fn releases_of_one_name_in_two_namespaces_are_no_hand_over() {
+    let of_team = |name, team| {
+        let object = labelled(hpa(name), "kustomize.toolkit.fluxcd.io/name", "apps");
+        // Charts set this label too, and it must not pass for Argo CD's.
+        labelled(labelled(object, "kustomize.toolkit.fluxcd.io/namespace", team), "app.kubernetes.io/instance", "web")
+    };
+    let gate = Gate::seeing(&[of_team("old", "shop")]);
+    assert_eq!(gate.create(&of_team("new", "shop")), warned("competing-autoscalers"));
+    assert_eq!(gate.create(&of_team("new", "blog")), refused("competing-autoscalers"));
 }
 
 #[test]
@@ -104,7 +129,10 @@ fn a_rival_on_its_way_out_only_warns() {
 #[test]
 fn a_rival_of_the_same_release_is_a_hand_over() {
     type Mark = fn(Value, &str) -> Value;
-    let marks: [Mark; 3] = [
+    let marks: [Mark; 6] = [
+        |object, release| labelled(object, "app.kubernetes.io/instance", release),
+        |object, release| labelled(object, "kapp.k14s.io/app", release),
+        |object, release| labelled(object, "applyset.kubernetes.io/part-of", release),
         |object, release| annotated(object, "meta.helm.sh/release-name", release),
         |object, release| {
             annotated(
@@ -143,6 +171,9 @@ fn a_faulty_trigger_is_a_warning_until_its_pause_ends() {
     let mut faulty = objects::scaled_object("default", "web", "web");
     faulty["spec"]["triggers"][0]["metadata"]["value"] = "70%".into();
     let paused = annotated(faulty.clone(), "autoscaling.keda.sh/paused", "true");
-    assert_eq!(Gate::default().update(&faulty, &paused), warned("malformed-number"));
-    assert_eq!(Gate::default().update(&paused, &faulty), refused("malformed-number"));
+    for gate in [Gate::default(), Gate::configured("rules: {malformed-number: error}")] {
+        assert_eq!(gate.create(&paused), warned("malformed-number"));
+        assert_eq!(gate.update(&faulty, &paused), warned("malformed-number"));
+        assert_eq!(gate.update(&paused, &faulty), refused("malformed-number"));
+    }
 }

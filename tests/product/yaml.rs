@@ -1,6 +1,6 @@
 //! YAML is read as kubectl reads it.
 
-use scalegate::document::yaml;
+use scalegate::document::{json, yaml};
 use serde_json::{Value, json};
 
 fn read(text: &str) -> Value {
@@ -22,6 +22,21 @@ fn scalars_have_the_types_of_yaml_1_1() {
         read("[1.2.3, 100m, 12:30, 2026-01-01, 1e999]"),
         json!(["1.2.3", "100m", "12:30", "2026-01-01", "1e999"])
     );
+}
+
+#[test]
+fn json_and_yaml_keep_the_same_parts_of_an_object() {
+    let stored = json!({
+        "metadata": {"managedFields": [{}]}, "spec": {"status": {"a": [1]}},
+        "status": {"scaleFactor": "2", "replicas": 3, "resources": [{"name": "a"}]},
+    });
+    let kept = json!({"metadata": {}, "spec": {"status": {"a": [1]}}, "status": {"scaleFactor": "2", "replicas": 3}});
+    for (written, kept) in [(json!({"items": [stored]}), json!({"items": [kept]})), (stored, kept)] {
+        let text = written.to_string();
+        assert_eq!(read(&text), kept);
+        assert_eq!(json::read_file(&text).unwrap()[0].root().to_json(), kept);
+        assert_eq!(json::read_stored(text.as_bytes()).unwrap().root().to_json(), kept);
+    }
 }
 
 #[test]

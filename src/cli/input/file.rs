@@ -11,7 +11,8 @@ use anyhow::ensure;
 use super::{Input, Locator, Position};
 use crate::{
     document::{self, Document, ObjectIndex, SyntaxError, json, yaml},
-    kinds::Kind,
+    families::{self, Kind},
+    model::kind::Scope,
     values::names::split_api_version,
 };
 
@@ -54,11 +55,16 @@ impl File {
             }
             (_, Ok(text)) => {
                 file.text = text;
-                let errors = file.parse(input.is_json());
+                let errors = file.parse(input);
                 file.explain_errors(errors, input);
             }
         }
         file
+    }
+
+    /// Frees the memory of a file whose set is judged.
+    pub fn forget_content(&mut self) {
+        (self.text, self.documents) = Default::default();
     }
 
     pub(super) fn text_of(input: &Input) -> anyhow::Result<String> {
@@ -85,11 +91,11 @@ impl File {
         Ok(document::decode(&bytes)?)
     }
 
-    fn parse(&mut self, is_named_json: bool) -> Vec<SyntaxError> {
+    fn parse(&mut self, input: &Input) -> Vec<SyntaxError> {
         // As for kubectl, a brace starts JSON, unless the text turns out to be YAML in flow style.
         let documents = match self.text.trim_start().starts_with('{').then(|| json::read_file(&self.text)) {
             Some(Ok(documents)) => documents.into_iter().map(Ok).collect(),
-            Some(Err(error)) if is_named_json && yaml::read_file(&self.text).iter().any(Result::is_err) => {
+            Some(Err(error)) if input.is_json() && yaml::read_file(&self.text).iter().any(Result::is_err) => {
                 vec![Err(error)]
             }
             _ => yaml::read_file(&self.text),
@@ -140,9 +146,11 @@ impl File {
 
 fn kind_of(document: &Document, index: ObjectIndex) -> Option<&'static Kind> {
     let root = document.object(index);
-    let kind = Kind::find(split_api_version(root.get("apiVersion").text()?).0, root.get("kind").text()?)?;
-    let [name, namespace] = ["name", "namespace"].map(|key| root.get("metadata").get(key).literal());
-    kind.api.only.is_none_or(|only| only.1 == name && (only.0 == namespace || namespace.is_empty())).then_some(kind)
+    let kind = families::find_meant_kind(split_api_version(root.api_version().text()?).0, root.kind()?)?;
+    let Scope::OneObject { namespace, name } = kind.api.scope else { return Some(kind) };
+    let metadata = root.get("metadata");
+    (metadata.get("name").literal() == name && [namespace, ""].contains(&metadata.get("namespace").literal()))
+        .then_some(kind)
 }
 
 /// Whether a syntax error is on a line with a template action, or just below a line that starts with one.

@@ -21,10 +21,12 @@ impl Size {
         if self == Self::Quick { quick } else { long }
     }
 
-    /// Only the long forms judge speed: they run alone, on a release build.
+    /// The long forms run alone on a release build, and meet `limit`. The quick forms share the machine with other
+    /// tests on a debug build, so they fail only where something waits out a timeout or hangs.
     #[track_caller]
     pub fn assert_within(self, limit: Duration, taken: Duration) {
-        assert!(self == Self::Quick || taken < limit, "took {taken:.2?}, and the limit is {limit:?}");
+        let limit = limit + self.pick(Duration::from_secs(8), Duration::ZERO);
+        assert!(taken < limit, "took {taken:.2?}, and the limit is {limit:?}");
     }
 }
 

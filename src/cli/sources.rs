@@ -1,0 +1,66 @@
+//! Gives `check` and `explain` each set of objects with its view: from files, the cluster, or files over the cluster.
+
+mod live;
+mod outcome;
+mod set;
+
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use live::LiveSelection;
+pub use outcome::Outcome;
+pub use set::{Member, Purpose, Set};
+
+use super::{
+    engine_arguments::EngineArguments,
+    input::{self, File, Grouping, Input},
+};
+use crate::{document::parallel, model::view::View};
+
+#[derive(clap::Args)]
+pub struct SourceArguments {
+    /// Files, folders to walk, or - for standard input
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Lay the files over the live cluster; without a path, read the cluster alone
+    #[arg(long)]
+    cluster: bool,
+    /// Treat all folders as one set of objects
+    #[arg(long)]
+    together: bool,
+    /// The namespace of objects that name none; without a path, the only one to read
+    #[arg(long, short, value_name = "NS")]
+    namespace: Option<String>,
+    #[command(flatten)]
+    engine: EngineArguments,
+}
+
+impl SourceArguments {
+    pub fn for_each_set<T: Send>(
+        &self,
+        purpose: Purpose,
+        work: impl Fn(&Set) -> T + Sync,
+    ) -> anyhow::Result<Outcome<T>> {
+        ensure!(self.cluster || !self.paths.is_empty(), "name a file, a folder, - for standard input, or --cluster");
+        let (engine, namespace) = (self.engine.engine()?, self.namespace.as_deref());
+        let sets = input::find_sets(&self.paths, if self.together { Grouping::OneSet } else { Grouping::ByFolder });
+        let read = |inputs: &Vec<Input>| parallel::map(inputs, File::read);
+        if self.cluster {
+            let sets = parallel::map(&sets, read);
+            let selection = if self.paths.is_empty() { LiveSelection::Stored } else { LiveSelection::Files(&sets) };
+            return live::run(&engine, selection, namespace, purpose, work);
+        }
+        let run = |inputs: &Vec<Input>| {
+            let mut files = read(inputs);
+            let result =
+                set::lay_over(&mut View::default(), &engine, set::objects_of(&files, namespace), purpose, &work);
+            files.iter_mut().for_each(File::forget_content);
+            (result, files)
+        };
+        let mut outcome = Outcome::default();
+        for (result, files) in parallel::map(&sets, run) {
+            outcome.add(result, &files);
+        }
+        Ok(outcome)
+    }
+}

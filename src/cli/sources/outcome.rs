@@ -1,0 +1,56 @@
+//! The results of all sets, and what could not be read.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use crate::{
+    cli::{
+        input::{File, Problem, Skip},
+        output::tell,
+    },
+    values::text::counted,
+};
+
+/// A note names so many of the files that were skipped.
+const MAX_EXAMPLES: usize = 3;
+
+pub struct Outcome<T> {
+    /// One for each set.
+    pub results: Vec<T>,
+    pub files: usize,
+    pub problems: Vec<Problem>,
+    skipped: BTreeMap<Skip, Vec<Arc<str>>>,
+}
+
+impl<T> Default for Outcome<T> {
+    fn default() -> Self {
+        Self { results: Vec::new(), files: 0, problems: Vec::new(), skipped: BTreeMap::new() }
+    }
+}
+
+impl<T> Outcome<T> {
+    pub(super) fn add(&mut self, result: T, files: &[File]) {
+        self.results.push(result);
+        for file in files {
+            self.problems.extend(file.problems.iter().cloned());
+            match file.skip {
+                Some(skip) => self.skipped.entry(skip).or_default().push(Arc::clone(&file.name)),
+                None => self.files += 1,
+            }
+        }
+    }
+
+    /// Says on standard error what was not read.
+    pub fn tell_gaps(&self) {
+        for (skip, names) in &self.skipped {
+            let (noun, command) = skip.describe();
+            let more = (names.len() > MAX_EXAMPLES).then_some("...");
+            let examples =
+                names.iter().map(|name| &**name).take(MAX_EXAMPLES).chain(more).collect::<Vec<_>>().join(", ");
+            tell(
+                "note",
+                &format!("skipped {} ({examples}); pipe in the rendered output: {command}", counted(names.len(), noun)),
+            );
+        }
+        self.problems.iter().for_each(|problem| tell("error", &format!("cannot read {problem}")));
+    }
+}

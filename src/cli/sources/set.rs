@@ -1,0 +1,114 @@
+//! One set of objects that are deployed together.
+
+use std::sync::Arc;
+
+use crate::{
+    cli::input::File,
+    document::{Document, parallel},
+    engine::{Engine, Inspection},
+    families::Kind,
+    model::{
+        kind::{Role, Scope},
+        object::Object,
+        view::{Origin, View},
+    },
+};
+
+/// The objects of a set, and a view that holds them.
+pub struct Set<'a> {
+    pub engine: &'a Engine,
+    pub members: &'a [Member<'a>],
+    pub view: &'a View,
+}
+
+/// An object as it was read.
+#[derive(Clone, Copy)]
+pub struct Decoded<'a> {
+    pub kind: &'static Kind,
+    pub object: Object<'a>,
+    pub document: &'a Document,
+    /// `None` for an object from the cluster.
+    pub file: Option<&'a File>,
+}
+
+/// One object of a set, already judged alone.
+pub struct Member<'a> {
+    pub decoded: Decoded<'a>,
+    pub inspection: Inspection<'a>,
+    /// The earlier member that this one replaces in the view, if they stand in one file.
+    pub namesake: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Check,
+    /// Keeps each autoscaler's model, which takes memory.
+    Explain,
+}
+
+pub fn objects_of<'a>(files: &'a [File], namespace: Option<&'a str>) -> impl Iterator<Item = Decoded<'a>> {
+    let documents =
+        files.iter().flat_map(|file| file.documents.iter().map(move |(document, objects)| (file, document, objects)));
+    documents.flat_map(move |(file, document, objects)| {
+        objects.iter().map(move |&(kind, index)| {
+            let namespace = match kind.api.scope {
+                Scope::Namespaced => namespace,
+                Scope::OneObject { namespace, .. } => Some(namespace),
+            };
+            Decoded { kind, object: Object::new(document.object(index), namespace), document, file: Some(file) }
+        })
+    })
+}
+
+/// Lays a set over the view for the time of `work`.
+pub fn lay_over<'a, T>(
+    view: &mut View,
+    engine: &'a Engine,
+    objects: impl Iterator<Item = Decoded<'a>>,
+    purpose: Purpose,
+    work: &impl Fn(&Set) -> T,
+) -> T {
+    let must_restore = !view.shards().is_empty();
+    // Settings go in first, because the other objects are read by them.
+    let (settings, others): (Vec<_>, Vec<_>) = objects.partition(|decoded| decoded.kind.api.role == Role::Settings);
+    let (mut members, mut inserted) = (Vec::<Member>::new(), Vec::new());
+    for group in [settings, others] {
+        let start = members.len();
+        members.extend(parallel::map(&group, |decoded| inspect(engine, *decoded, view, purpose)));
+        // A search that is cut short sees what the view got first. In this order, that of the documents cannot matter.
+        let mut order: Vec<usize> = (start..members.len()).collect();
+        order.sort_by_key(|index| {
+            let entry = &*members[*index].inspection.entry;
+            (&entry.name, &entry.namespace, entry.kind.kind)
+        });
+        for pair in order.windows(2) {
+            let (earlier, later) = (&members[pair[0]], &members[pair[1]]);
+            let is_one_file = earlier.decoded.file.zip(later.decoded.file).is_some_and(|(a, b)| std::ptr::eq(a, b));
+            if is_one_file && earlier.inspection.entry.is_version_of(&later.inspection.entry) {
+                members[pair[1]].namesake = Some(pair[0]);
+            }
+        }
+        for entry in order.into_iter().map(|index| &members[index].inspection.entry) {
+            let replaced = view.shard_mut(entry.kind).insert(Arc::clone(entry));
+            if must_restore {
+                inserted.push((Arc::clone(entry), replaced));
+            }
+        }
+    }
+    let result = work(&Set { engine, members: &members, view });
+    for (entry, replaced) in inserted.into_iter().rev() {
+        let shard = view.shard_mut(entry.kind);
+        shard.remove_entry(&entry);
+        replaced.map(|replaced| shard.insert(replaced));
+    }
+    result
+}
+
+fn inspect<'a>(engine: &'a Engine, decoded: Decoded<'a>, view: &View, purpose: Purpose) -> Member<'a> {
+    let origin = if decoded.file.is_some() { Origin::File } else { Origin::Cluster };
+    let mut inspection = engine.inspect(decoded.kind, &decoded.object, decoded.kind.settings_in(view), origin);
+    if purpose == Purpose::Check {
+        inspection.model = None;
+    }
+    Member { decoded, inspection, namesake: None }
+}

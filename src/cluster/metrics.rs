@@ -1,0 +1,28 @@
+//! The metrics of the watches and of the view.
+
+use prometheus_client::{
+    metrics::{counter::Counter, family::Family, gauge::Gauge},
+    registry::Registry,
+};
+
+type ByKind<M> = Family<[(&'static str, &'static str); 1], M>;
+
+#[derive(Clone, Default)]
+pub struct WatchMetrics {
+    pub synced: ByKind<Gauge>,
+    pub failing: ByKind<Gauge>,
+    pub lists: ByKind<Counter>,
+    pub objects: ByKind<Gauge>,
+    /// By rule, severity and namespace.
+    pub findings: Family<[(&'static str, String); 3], Gauge>,
+}
+
+impl WatchMetrics {
+    pub fn register(&self, registry: &mut Registry) {
+        registry.register("watch_synced", "Whether the view holds all objects of a kind", self.synced.clone());
+        registry.register("watch_failing", "Whether an installed kind cannot be watched", self.failing.clone());
+        registry.register("watch_lists", "Completed lists of a kind", self.lists.clone());
+        registry.register("view_objects", "Objects in the view", self.objects.clone());
+        registry.register("view_findings", "Findings about the stored autoscalers", self.findings.clone());
+    }
+}

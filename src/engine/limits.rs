@@ -1,0 +1,52 @@
+//! The limits on one object, which bound the time and memory of a review.
+
+use indoc::indoc;
+
+use crate::{
+    document::{Field, json::MAX_VALUES},
+    model::{
+        finding::{Finding, MAX_FINDINGS},
+        object::Object,
+        rule::{Reach, Rule, Severity},
+    },
+};
+
+/// Of any one list or map.
+const MAX_ENTRIES: usize = 10_000;
+
+pub static OBJECT_TOO_LARGE: Rule = Rule {
+    id: "object-too-large",
+    severity: Severity::Error,
+    reach: Reach::Object,
+    what: "An autoscaler has a list or map of over 10,000 entries, over 300,000 values in all, or over 100,000 faults.",
+    why: "The limits bound the time and memory of a review. Such an object gets no patch and no other finding. A \
+        stored one can still be updated and deleted.",
+    bad: indoc! {"
+        kind: SimpleAutoScaler
+        spec:
+          policy:
+          - {type: cpu} # 10001 times
+    "},
+    good: indoc! {"
+        kind: SimpleAutoScaler
+        spec:
+          policy:
+          - {type: cpu}
+    "},
+};
+
+pub fn too_many_values(object: &Object) -> Option<Finding> {
+    if object.root.value_count() > MAX_VALUES {
+        return Some(too_large(object.spec(), format!("the object holds more than {MAX_VALUES} values")));
+    }
+    let (field, count) = object.root.find_longer_than(MAX_ENTRIES)?;
+    Some(too_large(field, format!("this has {count} entries, and the limit is {MAX_ENTRIES}")))
+}
+
+pub fn too_many_findings(object: &Object) -> Finding {
+    too_large(object.spec(), format!("the object has more than {MAX_FINDINGS} faults"))
+}
+
+fn too_large(field: Field, cause: String) -> Finding {
+    Finding::new(&OBJECT_TOO_LARGE, field, format!("{cause}, so nothing else in it is examined"), "split the object")
+}

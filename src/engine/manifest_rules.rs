@@ -1,0 +1,114 @@
+//! The faults of a manifest as such, whatever its family.
+
+use indoc::indoc;
+
+use crate::{
+    families::Kind,
+    model::{
+        finding::{Finding, Findings},
+        metadata::{IGNORE_ANNOTATION, ignored_rule_ids},
+        object::Object,
+        rule::{Reach, Rule, Severity},
+        view::Entry,
+    },
+    values::text::{self, quoted},
+};
+
+/// An object as a file has it.
+#[derive(Clone, Copy)]
+pub struct Manifest<'a> {
+    pub object: &'a Object<'a>,
+    /// The object of the same kind, namespace and name that stands earlier in the same file.
+    pub namesake: Option<&'a Object<'a>>,
+}
+
+pub static REMOVED_API_VERSION: Rule = Rule {
+    id: "removed-api-version",
+    severity: Severity::Warning,
+    reach: Reach::Object,
+    what: "An autoscaler's `apiVersion` is one that current clusters do not serve, or that none ever did.",
+    why: "Applying it fails on a current cluster. The object still counts as a rival. Its own fields are judged \
+        only where the old version has today's shape.",
+    bad: indoc! {"
+        apiVersion: autoscaling/v2beta2
+        kind: HorizontalPodAutoscaler
+    "},
+    good: indoc! {"
+        apiVersion: autoscaling/v2
+        kind: HorizontalPodAutoscaler
+    "},
+};
+
+pub fn unserved_api_version(kind: &Kind, object: &Object) -> Option<Finding> {
+    let field = object.root.get("apiVersion");
+    let written = object.root.api_version().text().filter(|written| !kind.serves(written))?;
+    let message = format!("current clusters do not serve this kind as {}, so applying it fails", quoted(written));
+    Some(Finding::new(&REMOVED_API_VERSION, field, message, format!("move it to {}", kind.api.api_version())))
+}
+
+pub static UNKNOWN_IGNORED_RULE: Rule = Rule {
+    id: "unknown-ignored-rule",
+    severity: Severity::Warning,
+    reach: Reach::Object,
+    what: "The annotation `scalegate/ignore` names a rule that does not exist.",
+    why: "It silences nothing, so the finding that it was meant for still comes, and may refuse the next write.",
+    bad: indoc! {"
+        kind: HorizontalPodAutoscaler
+        metadata:
+          annotations: {scalegate/ignore: missing-request}
+    "},
+    good: indoc! {"
+        kind: HorizontalPodAutoscaler
+        metadata:
+          annotations: {scalegate/ignore: missing-requests}
+    "},
+};
+
+pub fn check_ignored_rules<I: Iterator<Item = &'static str>>(
+    object: &Object,
+    ids: impl Fn() -> I,
+    findings: &mut Findings,
+) {
+    for id in ignored_rule_ids(object).filter(|id| ids().all(|known| known != *id)) {
+        let message = format!("there is no rule {}, so this silences nothing", quoted(id));
+        let help =
+            findings.suggest(id, ids()).map_or_else(|| "`scalegate rules` lists them".into(), text::did_you_mean);
+        findings
+            .add(Finding::new(&UNKNOWN_IGNORED_RULE, object.annotation(IGNORE_ANNOTATION), message, help).about(id));
+    }
+}
+
+pub static DUPLICATE_OBJECT: Rule = Rule {
+    id: "duplicate-object",
+    severity: Severity::Warning,
+    reach: Reach::Relation,
+    what: "One file holds two different objects of one kind, namespace and name.",
+    why: "Applying the file stores only the last. A copy that is equal in every field gives no finding, and \
+        neither does one in another file, which may be an alternative.",
+    bad: indoc! {"
+        kind: HorizontalPodAutoscaler
+        metadata: {name: web}
+        ---
+        kind: HorizontalPodAutoscaler
+        metadata: {name: web}
+        spec:
+          scaleTargetRef: {name: api}
+    "},
+    good: indoc! {"
+        kind: HorizontalPodAutoscaler
+        metadata: {name: web}
+        ---
+        kind: HorizontalPodAutoscaler
+        metadata: {name: api}
+        spec:
+          scaleTargetRef: {name: api}
+    "},
+};
+
+pub fn duplicate_object(manifest: &Manifest, entry: &Entry) -> Option<Finding> {
+    let differs = manifest.namesake?.root.to_json() != manifest.object.root.to_json();
+    differs.then(|| {
+        let message = format!("this file has another {entry} above, and applying it stores only the last");
+        Finding::new(&DUPLICATE_OBJECT, manifest.object.metadata.get("name"), message, "rename one, or delete one")
+    })
+}

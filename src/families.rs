@@ -1,0 +1,83 @@
+//! The kinds that scalegate reads, family by family.
+//!
+//! A family reads an object once, into a typed model. Its rules, claims, defaults and explanation are methods of that
+//! model: see [`Autoscaler`].
+
+mod api_kinds;
+mod bounds;
+mod built_in;
+mod common_rules;
+pub mod defaults;
+mod explanation;
+mod family;
+mod hpa;
+mod keda;
+mod knative;
+mod names;
+mod patch;
+mod pod;
+mod reader;
+pub mod simple;
+mod target;
+mod vpa;
+
+pub use explanation::{Explanation, Question, Table};
+pub use family::{Autoscaler, Family, Inputs, Kind, Read, Validation};
+pub use names::check_metadata;
+pub use patch::Patch;
+pub use reader::Reader;
+
+use crate::{
+    model::rule::Rule,
+    values::{names::split_api_version, text},
+};
+
+pub static FAMILIES: &[&Family] =
+    &[&simple::FAMILY, &keda::FAMILY, &knative::FAMILY, &hpa::FAMILY, &vpa::FAMILY, &built_in::FAMILY];
+
+/// The faults that any family's objects can have.
+pub static SHARED_RULES: &[&Rule] = &[
+    &reader::WRONG_TYPE,
+    &reader::MISSING_FIELD,
+    &reader::UNKNOWN_FIELD,
+    &reader::UNKNOWN_VALUE,
+    &reader::VALUE_OUT_OF_RANGE,
+    &reader::MALFORMED_NUMBER,
+    &reader::MALFORMED_QUANTITY,
+    &reader::MALFORMED_DURATION,
+    &names::MALFORMED_NAME,
+    &bounds::MIN_ABOVE_MAX,
+    &bounds::COUNT_ABOVE_MAX,
+    &common_rules::DUPLICATE_ENTRY,
+    &common_rules::CONTRADICTORY_FIELDS,
+    &common_rules::INEFFECTIVE_SETTING,
+    &common_rules::UNKNOWN_ANNOTATION,
+    &common_rules::NEEDS_FEATURE_GATE,
+    &target::TARGET_NOT_SCALABLE,
+    &target::UNKNOWN_TARGET_KIND,
+    &hpa::IMPLAUSIBLE_TARGET,
+];
+
+/// The registry: every kind that we read.
+pub fn kinds() -> impl Iterator<Item = &'static Kind> {
+    FAMILIES.iter().flat_map(|family| family.kinds)
+}
+
+/// The kind that is, or once was, served in this group.
+pub fn find_kind(group: &str, kind: &str) -> Option<&'static Kind> {
+    let was_in_group =
+        |known: &Kind| known.removed_versions.iter().any(|removed| split_api_version(removed).0 == group);
+    kinds().find(|known| known.api.kind == kind && (known.api.group == group || was_in_group(known)))
+}
+
+/// The same, but also an autoscaler whose manifest has a slip in its group.
+pub fn find_meant_kind(group: &str, kind: &str) -> Option<&'static Kind> {
+    // A custom resource's group has a dot. Any other dotted group may be a fork's, with a schema of its own.
+    let is_slip = |known: &Kind| {
+        !group.contains('.')
+            || kinds().any(|other| other.api.group == group)
+            || text::nearest(group, [known.api.group]).is_some_and(|near| group.len() <= near.len() + 2)
+    };
+    find_kind(group, kind)
+        .or_else(|| kinds().find(|known| known.api.kind == kind && known.has_unique_name && is_slip(known)))
+}

@@ -1,0 +1,127 @@
+//! What a family gives the engine.
+
+use std::sync::Arc;
+
+use super::{
+    defaults::Defaults,
+    explanation::{Explanation, Question},
+    patch::Patch,
+    reader::Reader,
+};
+use crate::{
+    model::{
+        finding::Findings,
+        kind::{ApiKind, Reference},
+        object::Object,
+        rule::Rule,
+        view::{Content, View},
+    },
+    values::{Labels, names::split_api_version},
+};
+
+pub struct Family {
+    pub title: &'static str,
+    pub kinds: &'static [Kind],
+    pub rules: &'static [&'static Rule],
+}
+
+pub struct Kind {
+    pub api: &'static ApiKind,
+    pub read: Read,
+    pub validation: Validation,
+    /// The kind whose one object configures this kind.
+    pub settings: Option<&'static ApiKind>,
+    /// No other project has a kind of this name, so the name alone tells what a manifest means.
+    pub has_unique_name: bool,
+    /// Served versions beside the watched one.
+    pub other_versions: &'static [&'static str],
+    /// Each `apiVersion` that the kind once had.
+    pub removed_versions: &'static [&'static str],
+    /// Those of the removed versions that had other fields. Their objects still compete, and are not judged.
+    pub reshaped_versions: &'static [&'static str],
+}
+
+#[derive(Clone, Copy)]
+pub enum Read {
+    /// Into a typed model.
+    Autoscaler(ReadAutoscaler),
+    /// Straight into what the view keeps, for a kind of any other role.
+    Content(fn(&Object, &mut Reader) -> Content),
+}
+
+type ReadAutoscaler = for<'a> fn(&Object<'a>, Inputs<'a>, &mut Reader) -> Box<dyn Autoscaler + 'a>;
+
+/// Who else keeps a bad object of the kind from doing harm.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Validation {
+    /// Its own project validates it, or at least survives it.
+    #[default]
+    AlsoItsOwners,
+    /// Nobody does, and one bad object stops the controller for all. So its errors hold whoever writes it.
+    OursAlone,
+}
+
+/// What a read may consult beside the object.
+pub struct Inputs<'a> {
+    pub kind: &'static ApiKind,
+    pub defaults: &'a Defaults,
+    /// The data of the kind's settings object, if we see it.
+    pub settings: Option<Labels>,
+}
+
+/// An autoscaler's typed model. The read has reported each field that is faulty on its own.
+pub trait Autoscaler: Send + Sync {
+    /// Runs the rules that compare its fields.
+    fn check(&self, findings: &mut Findings);
+
+    /// What the view keeps of it: as a rule, its claims.
+    fn content(&self) -> Content;
+
+    fn explain(&self, question: &Question) -> Explanation;
+
+    fn add_defaults(&self, _patch: &mut Patch) {}
+
+    /// Whether it measures a pod that it holds itself, so that the rules about workloads have work without a view.
+    fn measures_own_pod(&self) -> bool {
+        false
+    }
+}
+
+impl Kind {
+    pub(super) const fn autoscaler(api: &'static ApiKind, read: ReadAutoscaler) -> Self {
+        Self { has_unique_name: true, ..Self::new(api, Read::Autoscaler(read)) }
+    }
+
+    pub(super) const fn content(api: &'static ApiKind, read: fn(&Object, &mut Reader) -> Content) -> Self {
+        Self::new(api, Read::Content(read))
+    }
+
+    const fn new(api: &'static ApiKind, read: Read) -> Self {
+        Self {
+            api,
+            read,
+            validation: Validation::AlsoItsOwners,
+            settings: None,
+            has_unique_name: false,
+            other_versions: &[],
+            removed_versions: &[],
+            reshaped_versions: &[],
+        }
+    }
+
+    /// The data that configures this kind, if there is any and the view holds it.
+    pub fn settings_in(&self, view: &View) -> Option<Labels> {
+        view.settings(self.settings?)
+    }
+
+    pub fn serves(&self, api_version: &str) -> bool {
+        let (group, version) = split_api_version(api_version);
+        group == self.api.group && (version == self.api.version || self.other_versions.contains(&version))
+    }
+}
+
+/// The object's owner, if it is of a kind whose controller makes such objects.
+pub(super) fn maker_among(object: &Object, makers: &[&ApiKind]) -> Option<Arc<Reference>> {
+    let mut owners = object.owner_references().map(|reference| reference.owner);
+    owners.find(|owner| makers.iter().any(|kind| kind.is(&owner.kind))).map(Arc::new)
+}

@@ -1,0 +1,182 @@
+//! One metric of an HPA, whoever wrote it.
+
+use std::fmt;
+
+use indoc::indoc;
+use serde_json::{Value, json};
+
+use crate::{
+    document::Field,
+    families::{names::MALFORMED_NAME, reader::VALUE_OUT_OF_RANGE},
+    model::{
+        finding::{Finding, Findings},
+        rule::{Reach, Rule, Severity},
+    },
+    values::{
+        Quantity, names,
+        text::{one_line, quoted},
+    },
+};
+
+pub static IMPLAUSIBLE_TARGET: Rule = Rule {
+    id: "implausible-target",
+    severity: Severity::Warning,
+    reach: Reach::Object,
+    what: "A metric's target is valid, but almost surely in the wrong unit.",
+    why: "A memory target under 1Mi pins the workload at its maximum, and one of 1Ti or more at its minimum. \
+        Knative reads a memory target as mebibytes and a cpu target as a percentage, and lets `NaN` and `Inf` \
+        through.",
+    bad: indoc! {"
+        kind: ScaledObject
+        spec:
+          triggers:
+          - {type: memory, metricType: AverageValue, metadata: {value: 512m}}
+    "},
+    good: indoc! {"
+        kind: ScaledObject
+        spec:
+          triggers:
+          - {type: memory, metricType: AverageValue, metadata: {value: 512Mi}}
+    "},
+};
+
+const PLAUSIBLE_MEMORY: std::ops::Range<Quantity> = Quantity::mebibytes(1)..Quantity::mebibytes(1 << 20);
+
+#[derive(Clone, Copy)]
+pub struct Metric<'a> {
+    pub source: MetricSource<'a>,
+    /// `None` if it is faulty or unknown.
+    pub goal: Option<Goal>,
+    /// Where the user wrote the goal.
+    pub field: Field<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum MetricSource<'a> {
+    Resource(&'a str),
+    Container {
+        resource: &'a str,
+        name: &'a str,
+        /// Where the container's name is written.
+        field: Field<'a>,
+    },
+    Pods(&'a str),
+    /// An object's metric, or one from outside the cluster.
+    Elsewhere(&'a str),
+    Unknown,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    /// A percentage of the request.
+    Utilization(i64),
+    AverageValue(Quantity),
+    Value(Quantity),
+}
+
+impl<'a> Metric<'a> {
+    /// What the API server gives an HPA without metrics.
+    pub fn default_at(field: Field<'a>) -> Self {
+        Self { source: MetricSource::Resource("cpu"), goal: Some(Goal::Utilization(80)), field }
+    }
+
+    pub fn unknown_at(field: Field<'a>) -> Self {
+        Self { source: MetricSource::Unknown, goal: None, field }
+    }
+
+    pub fn resource(&self) -> Option<&'a str> {
+        if let MetricSource::Resource(resource) | MetricSource::Container { resource, .. } = self.source {
+            Some(resource)
+        } else {
+            None
+        }
+    }
+
+    pub fn check(&self, findings: &mut Findings) {
+        if let MetricSource::Container { name, field, .. } = self.source
+            && !names::is_dns_label(name)
+        {
+            let message = format!("no container can have the name {}, so Kubernetes refuses the HPA", quoted(name));
+            findings.add(Finding::new(&MALFORMED_NAME, field, message, "use lower-case letters, digits and dashes"));
+        }
+        let Some(goal) = self.goal else { return };
+        let is_valid = match goal {
+            Goal::Utilization(percent) => (1..=i32::MAX.into()).contains(&percent),
+            Goal::AverageValue(value) | Goal::Value(value) => value > Quantity::ZERO,
+        };
+        let written = quoted(self.field.literal());
+        if !is_valid {
+            let message = format!("{written} gives the HPA a target of {goal}, which Kubernetes refuses");
+            findings.add(Finding::new(
+                &VALUE_OUT_OF_RANGE,
+                self.field,
+                message,
+                "the HPA's target must be above 0, and a percentage must fit in 32 bits",
+            ));
+        } else if let (Some("memory"), Goal::AverageValue(value)) = (self.resource(), goal)
+            && !PLAUSIBLE_MEMORY.contains(&value)
+        {
+            let (effect, help) = match value < PLAUSIBLE_MEMORY.start {
+                true => (
+                    "bytes a pod, which pins the workload at its maximum",
+                    "give it a unit such as Mi; m means a thousandth of a byte",
+                ),
+                false => ("a pod, which keeps the workload at its minimum", "check the unit; Knative counts in Mi"),
+            };
+            findings.add(Finding::new(
+                &IMPLAUSIBLE_TARGET,
+                self.field,
+                format!("{written} is a memory target of {value} {effect}"),
+                help,
+            ));
+        }
+    }
+
+    /// The entry of `spec.metrics`, if all of it is known.
+    pub fn to_json(self) -> Option<Value> {
+        let target = match self.goal? {
+            Goal::Utilization(percent) => json!({"type": "Utilization", "averageUtilization": percent}),
+            Goal::AverageValue(value) => json!({"type": "AverageValue", "averageValue": value}),
+            Goal::Value(value) => json!({"type": "Value", "value": value}),
+        };
+        Some(match self.source {
+            MetricSource::Resource(name) => json!({"type": "Resource", "resource": {"name": name, "target": target}}),
+            MetricSource::Container { resource: name, name: container, .. } => {
+                json!({"type": "ContainerResource", "containerResource": {"name": name, "container": container, "target": target}})
+            }
+            MetricSource::Pods(name) => json!({"type": "Pods", "pods": {"metric": {"name": name}, "target": target}}),
+            MetricSource::Elsewhere(_) | MetricSource::Unknown => return None,
+        })
+    }
+}
+
+impl Goal {
+    /// The load that is this percentage of the goal.
+    pub fn at_percent(self, percent: i64) -> Self {
+        let part = |value: Quantity| value.saturating_mul(percent).divided_by(100);
+        match self {
+            Self::Utilization(goal) => Self::Utilization(goal.saturating_mul(percent) / 100),
+            Self::AverageValue(goal) => Self::AverageValue(part(goal)),
+            Self::Value(goal) => Self::Value(part(goal)),
+        }
+    }
+}
+
+impl fmt::Display for Goal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Utilization(percent) => write!(f, "{percent}%"),
+            Self::AverageValue(value) | Self::Value(value) => write!(f, "{value}"),
+        }
+    }
+}
+
+impl fmt::Display for MetricSource<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Resource(name) | Self::Pods(name) | Self::Elsewhere(name) => f.write_str(&one_line(name)),
+            Self::Container { resource, name, .. } => write!(f, "{} of container {}", one_line(resource), quoted(name)),
+            Self::Unknown => f.write_str("an unknown metric"),
+        }
+    }
+}

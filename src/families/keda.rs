@@ -1,0 +1,108 @@
+//! KEDA's ScaledObject, from KEDA 2.16 to 2.20.
+//!
+//! What its schema or its operator refuses is an error. KEDA's webhook is optional, so what only that refuses is in doubt.
+
+mod annotations;
+mod cron;
+mod cron_syntax;
+mod explain;
+mod fallback;
+mod hpa_name;
+mod modifiers;
+mod scaled_object;
+mod setting;
+mod trigger;
+mod trigger_types;
+mod zero;
+
+use scaled_object::ScaledObject;
+
+use super::{
+    api_kinds::{POD_AUTOSCALER, SCALED_OBJECT},
+    bounds::min_above_max,
+    explanation::{Explanation, Question},
+    family::{Autoscaler, Family, Inputs, Kind, maker_among},
+    reader::Reader,
+};
+use crate::model::{
+    claims::{Claims, HpaRole, UpdateMode},
+    finding::Findings,
+    object::Object,
+    view::Content,
+    workload::ContainerRef,
+};
+
+pub(super) static FAMILY: Family = Family {
+    title: "KEDA",
+    kinds: &[Kind {
+        removed_versions: &[scaled_object::KEDA_1],
+        reshaped_versions: &[scaled_object::KEDA_1],
+        ..Kind::autoscaler(&SCALED_OBJECT, read)
+    }],
+    rules: &[
+        &trigger::UNKNOWN_TRIGGER_TYPE,
+        &trigger::OLD_METRIC_TYPE_KEY,
+        &zero::NO_WAY_BACK_FROM_ZERO,
+        &zero::IDLE_NOT_BELOW_MIN,
+        &fallback::UNUSABLE_FALLBACK,
+        &cron::MALFORMED_CRON,
+        &cron::UNKNOWN_TIME_ZONE,
+        &modifiers::DASHED_FORMULA_VARIABLE,
+        &annotations::SURPRISING_PAUSE,
+    ],
+};
+
+fn read<'a>(object: &Object<'a>, _: Inputs<'a>, reader: &mut Reader) -> Box<dyn Autoscaler + 'a> {
+    Box::new(ScaledObject::read(object, reader))
+}
+
+impl Autoscaler for ScaledObject<'_> {
+    fn check(&self, findings: &mut Findings) {
+        // KEDA's schema refuses this one, so no pause hides it.
+        findings.extend(min_above_max(self.hpa.min, self.hpa.max, self.hpa.min.field));
+        let start = findings.as_slice().len();
+        trigger::check_all(&self.triggers, findings);
+        self.modifiers.check(&self.triggers, findings);
+        self.hpa.check_metrics(findings);
+        self.hpa_name.check(&self.object, findings);
+        zero::check(self, findings);
+        if let Some(fallback) = &self.fallback {
+            fallback.check(&self.triggers, &self.modifiers, self.hpa.max.value, findings);
+        }
+        findings.amend_since(start, |finding| finding.waits_for_resume = self.switches.is_paused);
+    }
+
+    fn content(&self) -> Content {
+        self.claims().into()
+    }
+
+    fn explain(&self, question: &Question) -> Explanation {
+        explain::explain(self, question)
+    }
+}
+
+impl ScaledObject<'_> {
+    fn claims(&self) -> Option<Claims> {
+        // While the HPA to take over is unknown, so is whether any HPA is a rival.
+        if self.switches.transfers_hpa && self.hpa_name.name.is_none() {
+            return None;
+        }
+        let mut claims = self.hpa.claims()?;
+        if self.switches.is_paused {
+            claims.writes.iter_mut().for_each(|write| write.mode = UpdateMode::Paused);
+            claims.reads.clear();
+        }
+        if let Some(name) = self.env_source.text().filter(|name| !name.is_empty()) {
+            claims.containers.push((ContainerRef::Named(name.into()), self.env_source.path()));
+        }
+        // Knative's KEDA extension makes ScaledObjects.
+        claims.maker = maker_among(&self.object, &[&POD_AUTOSCALER]);
+        claims.hpa = self.hpa_name.name.clone().map(|name| HpaRole::Makes {
+            name,
+            field: self.hpa_name.field.path(),
+            adopts: self.switches.transfers_hpa && self.hpa_name.is_custom,
+            rename_help: "set another name in advanced.horizontalPodAutoscalerConfig.name",
+        });
+        Some(claims)
+    }
+}

@@ -1,0 +1,97 @@
+//! `fallback`: the count to hold while a trigger fails.
+
+use indoc::indoc;
+
+use super::{
+    modifiers::Modifiers,
+    trigger::{self, Trigger},
+};
+use crate::{
+    document::Field,
+    families::{
+        bounds::{COUNT_ABOVE_MAX, Effective},
+        reader::{MAX_INT32, Reader, record},
+    },
+    model::{
+        finding::{Finding, Findings},
+        rule::{Reach, Rule, Severity},
+    },
+};
+
+pub static UNUSABLE_FALLBACK: Rule = Rule {
+    id: "unusable-fallback",
+    severity: Severity::Warning,
+    reach: Reach::Object,
+    what: "A `fallback` has only cpu and memory triggers to watch, or its behavior needs a formula that is not there.",
+    why: "The workload is scaled, but the fallback does not act: KEDA cannot tell when a cpu or memory metric \
+        fails. KEDA's webhook, where it is installed, refuses the first since 2.17 and the second since 2.20.",
+    bad: indoc! {"
+        kind: ScaledObject
+        spec:
+          fallback: {failureThreshold: 3, replicas: 4}
+          triggers:
+          - {type: cpu}
+    "},
+    good: indoc! {"
+        kind: ScaledObject
+        spec:
+          fallback: {failureThreshold: 3, replicas: 4}
+          triggers:
+          - {type: kafka, metricType: AverageValue}
+    "},
+};
+
+const BEHAVIORS: [&str; 5] =
+    ["static", "currentReplicas", "currentReplicasIfHigher", "currentReplicasIfLower", "scalingModifiers"];
+
+pub struct Fallback<'a> {
+    field: Field<'a>,
+    replicas: Effective<'a, i64>,
+    behavior: Effective<'a, &'static str>,
+}
+
+impl<'a> Fallback<'a> {
+    pub fn read(field: Field<'a>, reader: &mut Reader) -> Option<Self> {
+        if !field.is_written() {
+            return None;
+        }
+        record!(reader, field => { threshold: "failureThreshold", replicas: "replicas", behavior: "behavior" });
+        let effect = "KEDA's schema refuses the fallback";
+        reader.required_integer(threshold, 0..=MAX_INT32, effect);
+        Some(Self {
+            field,
+            replicas: Effective::written(replicas, reader.required_integer(replicas, 0..=MAX_INT32, effect)),
+            behavior: Effective::or_default(behavior, reader.choice(behavior, &BEHAVIORS), "static"),
+        })
+    }
+
+    pub fn check(&self, triggers: &[Trigger], modifiers: &Modifiers, max: Option<i64>, findings: &mut Findings) {
+        if let Some((count, max)) = self.replicas.value.zip(max).filter(|(count, max)| count > max) {
+            let message =
+                format!("the fallback of {count} replicas is above the maximum, so the workload stops at {max}");
+            findings.add(Finding::new(
+                &COUNT_ABOVE_MAX,
+                self.replicas.field,
+                message,
+                "lower it, or raise maxReplicaCount",
+            ));
+        }
+        if modifiers.has_formula() {
+            return;
+        }
+        if trigger::are_all_resources(triggers) {
+            let message =
+                "cpu and memory triggers never fall back, and KEDA's optional webhook refuses this since 2.17";
+            findings.add(Finding::new(
+                &UNUSABLE_FALLBACK,
+                self.field,
+                message,
+                "remove fallback, or add another kind of trigger",
+            ));
+        } else if self.behavior.value == Some("scalingModifiers") {
+            let message = "without a formula this behavior gives no fallback, and KEDA's optional webhook refuses it";
+            let help = "set advanced.scalingModifiers.formula, or choose another behavior";
+            findings.add(Finding::new(&UNUSABLE_FALLBACK, self.behavior.field, message, help));
+        }
+    }
+}

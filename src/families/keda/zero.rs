@@ -1,0 +1,109 @@
+//! The settings for going below the HPA's minimum, which KEDA does itself.
+
+use indoc::indoc;
+
+use super::{
+    scaled_object::{DEFAULT_COOLDOWN_SECONDS, DEFAULT_POLLING_SECONDS, ScaledObject},
+    trigger,
+};
+use crate::{
+    families::{bounds::Effective, common_rules::INEFFECTIVE_SETTING, reader::Given},
+    model::{
+        finding::{Finding, Findings},
+        rule::{Reach, Rule, Severity},
+    },
+};
+
+pub fn check(scaled: &ScaledObject, findings: &mut Findings) {
+    findings.extend(no_way_back_from_zero(scaled));
+    findings.extend(idle_not_below_min(scaled));
+    findings.extend(unused_periods(scaled));
+}
+
+pub static NO_WAY_BACK_FROM_ZERO: Rule = Rule {
+    id: "no-way-back-from-zero",
+    severity: Severity::Warning,
+    reach: Reach::Object,
+    what: "Every trigger is cpu or memory, and `minReplicaCount` is absent or 0.",
+    why: "Without pods there would be no usage to wake the workload, so KEDA counts these triggers as always \
+        active and keeps one pod. KEDA's webhook, where it is installed, refuses this for a Deployment or \
+        StatefulSet.",
+    bad: indoc! {"
+        kind: ScaledObject
+        spec: {minReplicaCount: 0} # with only a cpu trigger
+    "},
+    good: indoc! {"
+        kind: ScaledObject
+        spec: {minReplicaCount: 1}
+    "},
+};
+
+fn no_way_back_from_zero(scaled: &ScaledObject) -> Option<Finding> {
+    if !trigger::are_all_resources(&scaled.triggers) || scaled.min_replica_count.or(0) != Some(0) {
+        return None;
+    }
+    let target = scaled.hpa.target;
+    let is_refused = target.api_version == Some("apps/v1") && matches!(target.kind, Some("Deployment" | "StatefulSet"));
+    let refusal = if is_refused { ", and KEDA's optional webhook refuses a minimum of 0" } else { "" };
+    let message = format!("with only cpu and memory triggers the workload never goes below 1{refusal}");
+    let help = "set minReplicaCount to at least 1, or add another kind of trigger";
+    Some(Finding::new(&NO_WAY_BACK_FROM_ZERO, scaled.hpa.min.field, message, help).about(""))
+}
+
+pub static IDLE_NOT_BELOW_MIN: Rule = Rule {
+    id: "idle-not-below-min",
+    severity: Severity::Error,
+    reach: Reach::Object,
+    what: "`idleReplicaCount` is not below the minimum.",
+    why: "KEDA's operator makes no HPA. In this test an absent minimum counts as 0 and a written 0 as 1.",
+    bad: indoc! {"
+        kind: ScaledObject
+        spec: {idleReplicaCount: 2, minReplicaCount: 2}
+    "},
+    good: indoc! {"
+        kind: ScaledObject
+        spec: {idleReplicaCount: 0, minReplicaCount: 2}
+    "},
+};
+
+fn idle_not_below_min(scaled: &ScaledObject) -> Option<Finding> {
+    let idle = scaled.idle_replica_count.known()?;
+    let floor = if scaled.min_replica_count.is_absent() { 0 } else { scaled.hpa.min.value? };
+    (idle >= floor).then(|| {
+        let message = format!("the idle count {idle} is not below the minimum {floor}, so KEDA makes no HPA");
+        let help = format!("set minReplicaCount above {idle}, or remove idleReplicaCount");
+        Finding::new(&IDLE_NOT_BELOW_MIN, scaled.idle_field, message, help)
+    })
+}
+
+/// Both periods serve the step to and from zero. Writing them in vain is one mistake, so it gets one finding.
+fn unused_periods(scaled: &ScaledObject) -> Option<Finding> {
+    let never_rests = matches!(scaled.min_replica_count, Given::Known(1..)) && scaled.idle_replica_count.is_absent();
+    if !never_rests {
+        return None;
+    }
+    let is_chosen = |period: Effective<i64>, default| period.value.is_some_and(|seconds| seconds != default);
+    // The poll also refreshes cached metrics, and counts failures for the fallback.
+    let poll_has_other_work = scaled.fallback.is_some() || scaled.triggers.iter().any(|trigger| trigger.uses_cache);
+    let has_polling = is_chosen(scaled.polling_seconds, DEFAULT_POLLING_SECONDS) && !poll_has_other_work;
+    let slow_down = "to slow scaling down, set behavior.scaleDown.stabilizationWindowSeconds";
+    let (period, message, help) = match (is_chosen(scaled.cooldown_seconds, DEFAULT_COOLDOWN_SECONDS), has_polling) {
+        (true, true) => (
+            scaled.cooldown_seconds,
+            "cooldownPeriod and pollingInterval only pace the step to and from zero, which this workload never takes",
+            slow_down,
+        ),
+        (true, false) => (
+            scaled.cooldown_seconds,
+            "the cooldown only delays the step to zero, which this workload never takes",
+            slow_down,
+        ),
+        (false, true) => (
+            scaled.polling_seconds,
+            "KEDA's polling only wakes a workload from zero, which this one never reaches",
+            "remove it; the HPA polls at its own pace",
+        ),
+        (false, false) => return None,
+    };
+    Some(Finding::new(&INEFFECTIVE_SETTING, period.field, message, help))
+}

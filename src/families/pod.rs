@@ -1,0 +1,63 @@
+//! Reads pod specs and label selectors. They are never judged: what cannot be read is unknown.
+
+use crate::{
+    document::{Field, Value},
+    model::workload::{Container, Phase, Pod, Resources, Side},
+    values::{Labels, Name, Quantity, Requirement, Selector, Test},
+};
+
+pub fn read_pod(spec: Field) -> Option<Pod> {
+    let (main, init) = (spec.get("containers"), spec.get("initContainers"));
+    main.items().next()?;
+    let init_phase =
+        |item: Field| if item.get("restartPolicy").text() == Some("Always") { Phase::Sidecar } else { Phase::Init };
+    let items = main.items().map(|item| (item, Phase::Main)).chain(init.items().map(|item| (item, init_phase(item))));
+    let container = |(item, phase): (Field, Phase)| {
+        // Only Knative lets a container go without a name, and gives it this one.
+        let name = if item.get("name").is_absent() { "user-container" } else { item.get("name").text()? };
+        Some(Container { name: name.into(), phase, resources: read_resources(item.get("resources"))? })
+    };
+    Some(Pod::new(items.map(container).collect::<Option<_>>()?, read_resources(spec.get("resources"))?))
+}
+
+fn read_resources(field: Field) -> Option<Resources> {
+    let sides = [(Side::Request, field.get("requests")), (Side::Limit, field.get("limits"))];
+    let is_readable = sides.iter().all(|(_, amounts)| matches!(amounts.value(), Value::Map | Value::Absent));
+    is_readable.then(|| sides.into_iter().flat_map(|(side, field)| read_amounts(side, field)).collect())
+}
+
+pub fn read_amounts(side: Side, map: Field<'_>) -> impl Iterator<Item = (Name, Side, Option<Quantity>)> {
+    let written = map.entries().filter(|(_, field)| field.is_written());
+    written.map(move |(resource, field)| (resource.into(), side, field.literal().parse().ok()))
+}
+
+pub fn read_labels(metadata: Field) -> Labels {
+    metadata.get("labels").entries().map(|(key, value)| (key, value.literal())).collect()
+}
+
+pub fn read_selector(field: Field) -> Option<Selector> {
+    let labels = field.get("matchLabels");
+    if field.value() != Value::Map || labels.value() == Value::Unknown {
+        return None;
+    }
+    let pairs = labels.entries().map(|(key, value)| Some(Requirement::equals(key, value.text()?)));
+    let expressions = field.get("matchExpressions").items().map(|item| {
+        let values = || {
+            let mut values: Vec<Name> =
+                item.get("values").items().map(|it| it.text().map(Name::from)).collect::<Option<_>>()?;
+            // The index is searched once for each value, so a repeated one would find an object twice.
+            values.sort_unstable();
+            values.dedup();
+            Some(values.into())
+        };
+        let test = match item.get("operator").text()? {
+            "In" => Test::In(values()?),
+            "NotIn" => Test::NotIn(values()?),
+            "Exists" => Test::Exists,
+            "DoesNotExist" => Test::DoesNotExist,
+            _ => return None,
+        };
+        Some(Requirement { key: item.get("key").text()?.into(), test })
+    });
+    pairs.chain(expressions).collect::<Option<_>>().map(Selector)
+}

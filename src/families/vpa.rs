@@ -1,0 +1,111 @@
+//! The VerticalPodAutoscaler, from VPA 1.3 to 1.7: what its CRD and its admission controller refuse, and what it claims.
+
+mod boost;
+mod container_policy;
+mod fields;
+mod read;
+mod update_policy;
+
+use std::sync::Arc;
+
+use container_policy::ContainerPolicy;
+use read::Vpa;
+use update_policy::VpaMode;
+
+use super::{
+    api_kinds::VPA,
+    explanation::{Explanation, Question},
+    family::{Autoscaler, Family, Inputs, Kind},
+    reader::Reader,
+};
+use crate::{
+    model::{
+        claims::{Claims, Containers, Slot, UpdateMode, Write},
+        finding::Findings,
+        object::Object,
+        view::Content,
+        workload::{ContainerRef, Side},
+    },
+    values::{Name, text::quoted},
+};
+
+pub(super) static FAMILY: Family = Family {
+    title: "VerticalPodAutoscaler",
+    kinds: &[Kind {
+        removed_versions: &["autoscaling.k8s.io/v1beta1", "autoscaling.k8s.io/v1beta2"],
+        // It chose pods by a selector, and had no target.
+        reshaped_versions: &["autoscaling.k8s.io/v1beta1"],
+        ..Kind::autoscaler(&VPA, read)
+    }],
+    rules: &[&update_policy::DEPRECATED_UPDATE_MODE],
+};
+
+fn read<'a>(object: &Object<'a>, _: Inputs<'a>, reader: &mut Reader) -> Box<dyn Autoscaler + 'a> {
+    Box::new(Vpa::read(object, reader))
+}
+
+impl Autoscaler for Vpa<'_> {
+    fn check(&self, findings: &mut Findings) {
+        for policy in self.named.iter().chain([&self.others]) {
+            policy.check(self.webhook_doubt, findings);
+        }
+    }
+
+    fn content(&self) -> Content {
+        self.claims().into()
+    }
+
+    fn explain(&self, _: &Question) -> Explanation {
+        let target = self.target.label();
+        let mut explanation = Explanation::default();
+        explanation.say(match self.mode {
+            Some(VpaMode::Off) => format!("Only recommends requests for {target}."),
+            Some(VpaMode::Initial) => format!("Sets the requests of {target} on new pods only."),
+            Some(VpaMode::Recreate) => format!("Sets the requests of {target}, and evicts pods to apply them."),
+            Some(VpaMode::InPlaceOrRecreate) => {
+                format!("Resizes the pods of {target} in place, and evicts them where that fails.")
+            }
+            Some(VpaMode::InPlace) => format!("Resizes the pods of {target} in place."),
+            None => format!("Sizes {target} in a mode that is not known."),
+        });
+        for policy in &self.named {
+            explanation.say(format!("Container {}: {}.", quoted(policy.name.literal()), policy.describe()));
+        }
+        let other = if self.named.is_empty() { "" } else { "other " };
+        explanation.say(format!("Every {other}container: {}.", self.others.describe()));
+        explanation
+    }
+}
+
+impl Vpa<'_> {
+    fn claims(&self) -> Option<Claims> {
+        let mut claims = Claims::new(self.target.claim()?);
+        let field = claims.target.field.clone();
+        let is_active = self.mode.is_some_and(|mode| mode != VpaMode::Off);
+        // A pod goes to one VPA whole, and a boost enters that contest in any mode.
+        if is_active || self.has_boost || self.named.iter().chain([&self.others]).any(|policy| policy.has_boost) {
+            let mode = if is_active { UpdateMode::Sets } else { UpdateMode::BehindGate };
+            claims.writes.push(Write::unbounded(Slot::PodSize, mode, field.clone()));
+        }
+        let container = |policy: &ContainerPolicy| ContainerRef::Named(policy.name.literal().into());
+        claims.containers = self.named.iter().map(|policy| (container(policy), policy.name.path())).collect();
+        let mut names: Vec<Name> = self.named.iter().map(|policy| policy.name.literal().into()).collect();
+        names.sort_unstable();
+        let named = self.named.iter().map(|policy| (Containers::One(container(policy)), policy));
+        for (containers, policy) in named.chain([(Containers::AllExcept(Arc::from(names)), &self.others)]) {
+            let sides: &[Side] = if policy.controls_limits { &[Side::Request, Side::Limit] } else { &[Side::Request] };
+            for resource in &policy.resources {
+                let is_boosted = resource.name == "cpu" && !policy.is_off && (self.has_boost || policy.has_boost);
+                let is_written = is_boosted || (is_active && resource.is_controlled);
+                if !is_written {
+                    continue;
+                }
+                for &side in sides {
+                    let slot = Slot::Resource { containers: containers.clone(), side, resource: resource.name.into() };
+                    claims.writes.push(Write::unbounded(slot, UpdateMode::OverridesInPods, field.clone()));
+                }
+            }
+        }
+        Some(claims)
+    }
+}

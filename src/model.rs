@@ -1,0 +1,11 @@
+//! What the rules work on, and what they produce. Nothing here knows a family.
+
+pub mod built_in_kinds;
+pub mod claims;
+pub mod finding;
+pub mod kind;
+pub mod metadata;
+pub mod object;
+pub mod rule;
+pub mod view;
+pub mod workload;

@@ -1,0 +1,238 @@
+//! What an autoscaler does to its target, in terms that every family shares.
+
+use std::{fmt, sync::Arc};
+
+use super::{
+    kind::{GroupKind, Reference},
+    workload::{Amount, ContainerRef, Pod, Side, Workload},
+};
+use crate::values::{FieldPath, Name, Quantity, Selector, text};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Claims {
+    pub target: Target,
+    pub writes: Vec<Write>,
+    /// The requests by which it divides usage.
+    pub reads: Vec<Utilization>,
+    /// Its metrics of any kind. While one of them works, a failing one stops only scaling down.
+    pub metric_count: usize,
+    /// Whether it finds pods through the target's selector.
+    pub selects_pods: bool,
+    /// Each container that it names.
+    pub containers: Vec<(ContainerRef, FieldPath)>,
+    /// Each object from which it reads a scale factor.
+    pub factors: Vec<(Reference, FieldPath)>,
+    /// The owner whose controller made it, if that is an autoscaler too. Any other owner is no maker.
+    pub maker: Option<Arc<Reference>>,
+    /// What it says of the objects that its own controller makes.
+    pub makes: Option<Box<Makes>>,
+    pub hpa: Option<HpaRole>,
+}
+
+/// For an autoscaler that creates its own target.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Makes {
+    /// The last autoscaler of the chain that it starts. This joins the chain's ends where its middle is unseen.
+    pub autoscaler: Reference,
+    /// The pod of the target.
+    pub pod: Option<Pod>,
+}
+
+impl Claims {
+    pub fn new(target: Target) -> Self {
+        Self {
+            target,
+            writes: Vec::new(),
+            reads: Vec::new(),
+            metric_count: 0,
+            selects_pods: true,
+            containers: Vec::new(),
+            factors: Vec::new(),
+            maker: None,
+            makes: None,
+            hpa: None,
+        }
+    }
+
+    /// Its write of the replicas, unless it is paused.
+    pub fn replicas(&self) -> Option<&Write> {
+        self.writes.iter().find(|write| write.slot == Slot::Replicas && write.mode != UpdateMode::Paused)
+    }
+
+    /// A measure of the work that comparing these claims takes.
+    pub fn size(&self) -> usize {
+        1 + self.writes.len() + self.reads.len() + self.containers.len()
+    }
+
+    /// Gives back spare capacity, before the claims are stored for long.
+    pub fn shrink(&mut self) {
+        self.writes.shrink_to_fit();
+        self.reads.shrink_to_fit();
+        self.containers.shrink_to_fit();
+        self.factors.shrink_to_fit();
+    }
+}
+
+/// What an autoscaler acts on.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Target {
+    pub kind: GroupKind,
+    pub choice: Choice,
+    pub field: FieldPath,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Choice {
+    Named(Name),
+    /// Every object of the kind whose own labels match.
+    Labelled(Selector),
+}
+
+impl Target {
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.choice == other.choice
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Write {
+    pub slot: Slot,
+    pub mode: UpdateMode,
+    pub field: FieldPath,
+    pub min: Option<Bound>,
+    pub max: Option<Bound>,
+}
+
+impl Write {
+    pub fn unbounded(slot: Slot, mode: UpdateMode, field: FieldPath) -> Self {
+        Self { slot, mode, field, min: None, max: None }
+    }
+}
+
+/// The part of a target that is written.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Slot {
+    Replicas,
+    Resource {
+        containers: Containers,
+        side: Side,
+        resource: Name,
+    },
+    /// The right to size the target's pods, which goes to one vertical autoscaler whole.
+    PodSize,
+    /// Any other field, by its path.
+    Other(Name),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Containers {
+    One(ContainerRef),
+    /// Sorted names.
+    AllExcept(Arc<[Name]>),
+}
+
+/// How an autoscaler updates a slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UpdateMode {
+    /// Computes a value and stores it.
+    Sets,
+    /// Multiplies the value that is there, so there must be one.
+    Multiplies,
+    /// Changes the pods, and leaves their template alone.
+    OverridesInPods,
+    /// Writes only where its version and feature gates allow it.
+    BehindGate,
+    /// Writes nothing until it is resumed.
+    Paused,
+}
+
+/// The least or the most that an autoscaler writes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bound {
+    pub value: Quantity,
+    pub field: FieldPath,
+    pub provenance: Provenance,
+}
+
+/// Who chose a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Provenance {
+    Written,
+    /// It is written and equals our own default, so it may be the user's choice or our patch's.
+    EqualsDefault,
+    Default,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Utilization {
+    pub resource: Name,
+    /// `None` covers the whole pod.
+    pub container: Option<Name>,
+    pub field: FieldPath,
+}
+
+/// How an autoscaler takes part in the namespace's HPA names.
+#[derive(Clone, Debug, PartialEq)]
+pub enum HpaRole {
+    /// It is an HPA.
+    Is {
+        /// The maker that its labels name. A restore keeps these and strips the owner.
+        labelled_maker: Option<Name>,
+        /// It asks makers of HPAs not to count it as a rival.
+        tolerates_makers: bool,
+    },
+    /// It creates an HPA, or overwrites the one that has the name.
+    Makes {
+        name: Name,
+        field: FieldPath,
+        /// It asks to take that HPA over.
+        adopts: bool,
+        /// How to choose another name, in the family's words.
+        rename_help: &'static str,
+    },
+    /// A setting that we cannot see may tell it to stand back, and leave scaling to whoever makes this HPA.
+    MayAwait { name: Name, setting: &'static str },
+}
+
+impl Provenance {
+    /// What follows the value in a message.
+    pub fn note(self) -> &'static str {
+        match self {
+            Self::Written => "",
+            Self::EqualsDefault => " (equal to the default)",
+            Self::Default => " (the default)",
+        }
+    }
+}
+
+impl Slot {
+    /// What the workload's manifest holds there today.
+    pub fn value_in(&self, workload: &Workload) -> Amount {
+        match self {
+            Self::Replicas => workload.replicas.map_or(Amount::Unknown, |count| Amount::Is(Quantity::whole(count))),
+            Self::Resource { containers: Containers::One(container), side, resource } => {
+                let container = workload.pod.as_ref().and_then(|pod| pod.find(container));
+                container.map_or(Amount::Unknown, |container| container.resources.get(*side, resource))
+            }
+            _ => Amount::Unknown,
+        }
+    }
+}
+
+impl fmt::Display for Slot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Replicas => f.write_str("the replicas"),
+            Self::PodSize => f.write_str("the pod size"),
+            Self::Other(path) => write!(f, "{}", text::quoted(path)),
+            Self::Resource { containers, side, resource } => {
+                write!(f, "the {} {side} of ", text::plain(resource))?;
+                match containers {
+                    Containers::One(container) => write!(f, "{container}"),
+                    Containers::AllExcept(names) if names.is_empty() => f.write_str("every container"),
+                    Containers::AllExcept(_) => f.write_str("every other container"),
+                }
+            }
+        }
+    }
+}

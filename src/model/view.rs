@@ -1,0 +1,14 @@
+//! The objects around the one under judgement, reduced to what rules need and indexed so that none scans.
+//!
+//! Each kind has its own [`Shard`], which lets a relist be built aside and swapped in. Rules read the view through a
+//! [`Neighbourhood`].
+
+mod entry;
+mod neighbourhood;
+mod shard;
+mod store;
+
+pub use entry::{Content, Disruption, DisruptionBudget, Entry, Origin};
+pub use neighbourhood::Neighbourhood;
+pub use shard::{Coverage, Shard};
+pub use store::{SharedView, View};

@@ -1,0 +1,142 @@
+//! One object as the view keeps it.
+
+use std::fmt;
+
+use crate::{
+    model::{
+        claims::{Choice, Claims, HpaRole},
+        kind::{self, ApiKind, Reference},
+        metadata::Metadata,
+        object::Object,
+        rule::{Rule, Severity},
+        workload::{Resources, Workload},
+    },
+    values::{Factor, Labels, Name, Quantity, Selector},
+};
+
+#[derive(Debug, PartialEq)]
+pub struct Entry {
+    pub kind: &'static ApiKind,
+    pub namespace: Name,
+    /// The `generateName` of an object without a name.
+    pub name: Name,
+    /// Without a name of its own, an object is distinct from every other and nothing can refer to it.
+    pub is_named: bool,
+    pub origin: Origin,
+    pub metadata: Metadata,
+    pub content: Content,
+    /// What its own rules found, for the metric of findings.
+    pub own_findings: Box<[(&'static Rule, Severity)]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Cluster,
+    File,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Content {
+    Autoscaler(Box<Claims>),
+    Workload(Workload),
+    /// A scale-factor object, and the factor that it has published.
+    Factor(Option<Factor>),
+    /// What a LimitRange gives a container that sets nothing.
+    ContainerDefaults(Resources),
+    /// The hard limits of a ResourceQuota without scopes.
+    Quota(Box<[(Name, Quantity)]>),
+    DisruptionBudget(DisruptionBudget),
+    /// A family's cluster-wide configuration.
+    Settings(Labels),
+    /// It is past the limits of size, and was not read.
+    TooLarge,
+    /// It exists, and no rule can use more of it.
+    Opaque,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct DisruptionBudget {
+    pub selector: Selector,
+    pub disruption: Disruption,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Disruption {
+    MinAvailable(i64),
+    MinAvailablePercent(i64),
+    /// `maxUnavailable` is zero. Any other value allows an eviction, as percentages round up.
+    NoneUnavailable,
+}
+
+impl From<Option<Claims>> for Content {
+    fn from(claims: Option<Claims>) -> Self {
+        claims.map_or(Self::Opaque, |claims| Self::Autoscaler(Box::new(claims)))
+    }
+}
+
+impl Entry {
+    pub fn new(kind: &'static ApiKind, object: &Object, origin: Origin, content: Content) -> Self {
+        let is_named = !object.name.is_empty();
+        Self {
+            kind,
+            namespace: object.namespace_or_default().into(),
+            name: if is_named { object.name } else { object.metadata.get("generateName").literal() }.into(),
+            is_named,
+            origin,
+            metadata: Metadata::read(object),
+            content,
+            own_findings: Box::default(),
+        }
+    }
+
+    pub fn claims(&self) -> Option<&Claims> {
+        if let Content::Autoscaler(claims) = &self.content { Some(claims) } else { None }
+    }
+
+    pub fn workload(&self) -> Option<&Workload> {
+        if let Content::Workload(workload) = &self.content { Some(workload) } else { None }
+    }
+
+    pub fn reference(&self) -> Reference {
+        self.kind.named(&self.name)
+    }
+
+    pub fn is(&self, reference: &Reference) -> bool {
+        self.is_named && self.name == reference.name && self.kind.is(&reference.kind)
+    }
+
+    /// Whether both are one object, perhaps in two versions.
+    pub fn is_version_of(&self, other: &Self) -> bool {
+        let has_same_name = self.is_named && other.is_named && self.name == other.name;
+        std::ptr::eq(self, other)
+            || (has_same_name && std::ptr::eq(self.kind, other.kind) && self.namespace == other.namespace)
+    }
+
+    /// The name of the HPA that it is or makes.
+    pub fn hpa_name(&self) -> Option<&str> {
+        match self.claims()?.hpa.as_ref()? {
+            HpaRole::Is { .. } if self.is_named => Some(&self.name),
+            HpaRole::Makes { name, .. } => Some(name),
+            HpaRole::Is { .. } | HpaRole::MayAwait { .. } => None,
+        }
+    }
+
+    /// The selector by which it chooses pods or workloads.
+    pub fn selector(&self) -> Option<&Selector> {
+        match &self.content {
+            Content::DisruptionBudget(budget) => Some(&budget.selector),
+            Content::Workload(workload) => workload.selector.as_ref(),
+            Content::Autoscaler(claims) => match &claims.target.choice {
+                Choice::Labelled(selector) => Some(selector),
+                Choice::Named(_) => None,
+            },
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&kind::label(self.kind.kind, &self.name))
+    }
+}

@@ -1,0 +1,208 @@
+//! The objects of one kind, and their index.
+
+use std::{hash::BuildHasher, sync::Arc};
+
+use foldhash::HashMap;
+use smallvec::SmallVec;
+
+use super::entry::Entry;
+use crate::{
+    model::{claims::Choice, kind::ApiKind},
+    values::{Name, Selector},
+};
+
+/// How much of a kind the view holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coverage {
+    /// What some files hold. Others may hold more.
+    Partial,
+    /// All of it, from a synced watch.
+    Complete,
+    /// Nothing, because its watch does not work.
+    Unsynced,
+}
+
+/// What an entry can be found by, within its namespace.
+#[derive(Clone, Copy, Hash)]
+pub enum IndexKey<'a> {
+    Namespace,
+    Name(&'a str),
+    TargetName(&'a str),
+    HpaName(&'a str),
+    Label(&'a str, &'a str),
+    PodLabel(&'a str, &'a str),
+    /// A pair that the entry's selector requires.
+    Selects(&'a str, &'a str),
+    /// The entry's selector requires no particular pair.
+    SelectsAny,
+}
+
+#[derive(Debug)]
+pub struct Shard {
+    pub kind: &'static ApiKind,
+    pub coverage: Coverage,
+    slots: Vec<Option<Arc<Entry>>>,
+    free_slots: Vec<u32>,
+    /// From a key's hash to sorted slots. Keys are not stored, so every reader checks what it is given.
+    index: HashMap<u64, SmallVec<[u32; 2]>>,
+    selectors: usize,
+}
+
+impl Shard {
+    pub fn new(kind: &'static ApiKind, coverage: Coverage) -> Self {
+        Self { kind, coverage, slots: Vec::new(), free_slots: Vec::new(), index: HashMap::default(), selectors: 0 }
+    }
+
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.free_slots.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = &Arc<Entry>> {
+        self.slots.iter().flatten()
+    }
+
+    pub fn get(&self, namespace: &str, name: &str) -> Option<&Arc<Entry>> {
+        self.entry(self.slot_of(namespace, name)?)
+    }
+
+    /// Returns the entry of the same name that it replaces.
+    pub fn insert(&mut self, entry: Arc<Entry>) -> Option<Arc<Entry>> {
+        let replaced = if entry.is_named { self.remove(&entry.namespace, &entry.name) } else { None };
+        let slot = self.free_slots.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            self.slots.len() as u32 - 1
+        });
+        let mut keys = fixed_keys(&entry);
+        if let Some(selector) = entry.selector() {
+            // Any one requirement would do. The emptiest keeps lookups short when all objects share some labels.
+            match self.rarest_choice(&entry.namespace, selector, IndexKey::Selects) {
+                Some((key, values)) => keys.extend(values.iter().map(|value| IndexKey::Selects(key, value))),
+                None => keys.push(IndexKey::SelectsAny),
+            }
+            self.selectors += 1;
+        }
+
+        for key in keys {
+            let bucket = self.index.entry(self.hash(&entry.namespace, key)).or_default();
+            if let Err(at) = bucket.binary_search(&slot) {
+                bucket.insert(at, slot);
+            }
+        }
+        self.slots[slot as usize] = Some(entry);
+        replaced
+    }
+
+    pub fn remove(&mut self, namespace: &str, name: &str) -> Option<Arc<Entry>> {
+        self.vacate(self.slot_of(namespace, name)?)
+    }
+
+    /// Removes this very entry, which need have no name.
+    pub fn remove_entry(&mut self, entry: &Arc<Entry>) {
+        let mut slots = self.bucket(&entry.namespace, IndexKey::Name(&entry.name)).iter().rev().copied();
+        if let Some(slot) = slots.find(|slot| self.entry(*slot).is_some_and(|known| Arc::ptr_eq(known, entry))) {
+            self.vacate(slot);
+        }
+    }
+
+    fn vacate(&mut self, slot: u32) -> Option<Arc<Entry>> {
+        let entry = self.slots[slot as usize].take()?;
+        self.free_slots.push(slot);
+        let mut keys = fixed_keys(&entry);
+        if let Some(selector) = entry.selector() {
+            keys.extend(
+                selector
+                    .choices()
+                    .flat_map(|(key, values)| values.iter().map(move |value| IndexKey::Selects(key, value))),
+            );
+            keys.push(IndexKey::SelectsAny);
+            self.selectors -= 1;
+        }
+
+        for key in keys {
+            let hash = self.hash(&entry.namespace, key);
+            let Some(bucket) = self.index.get_mut(&hash) else { continue };
+            if let Ok(at) = bucket.binary_search(&slot) {
+                bucket.remove(at);
+            }
+            if bucket.is_empty() {
+                self.index.remove(&hash);
+            }
+        }
+        Some(entry)
+    }
+
+    pub(super) fn holds_selectors(&self) -> bool {
+        self.selectors > 0
+    }
+
+    pub(super) fn find<'a>(
+        &'a self,
+        namespace: &'a str,
+        key: IndexKey<'_>,
+    ) -> impl Iterator<Item = &'a Arc<Entry>> + use<'a> {
+        self.bucket(namespace, key)
+            .iter()
+            .filter_map(|slot| self.entry(*slot))
+            .filter(move |entry| entry.namespace == namespace)
+    }
+
+    /// The entries that meet the selector's rarest requirement. The caller tests the rest.
+    pub(super) fn candidates<'a>(
+        &'a self,
+        namespace: &'a str,
+        selector: &'a Selector,
+        pair: fn(&'a str, &'a str) -> IndexKey<'a>,
+    ) -> impl Iterator<Item = &'a Arc<Entry>> {
+        let choice = self.rarest_choice(namespace, selector, pair);
+        let keys = choice.into_iter().flat_map(move |(key, values)| values.iter().map(move |value| pair(key, value)));
+        let unindexed = choice.is_none().then(|| self.find(namespace, IndexKey::Namespace));
+        keys.flat_map(move |key| self.find(namespace, key)).chain(unindexed.into_iter().flatten())
+    }
+
+    fn rarest_choice<'a>(
+        &self,
+        namespace: &str,
+        selector: &'a Selector,
+        pair: fn(&'a str, &'a str) -> IndexKey<'a>,
+    ) -> Option<(&'a str, &'a [Name])> {
+        selector.choices().min_by_key(|(key, values)| {
+            values.iter().map(|value| self.bucket(namespace, pair(key, value)).len()).sum::<usize>()
+        })
+    }
+
+    fn slot_of(&self, namespace: &str, name: &str) -> Option<u32> {
+        let is_it = |slot: &u32| {
+            self.entry(*slot).is_some_and(|entry| entry.is_named && entry.name == name && entry.namespace == namespace)
+        };
+        self.bucket(namespace, IndexKey::Name(name)).iter().copied().find(is_it)
+    }
+
+    fn entry(&self, slot: u32) -> Option<&Arc<Entry>> {
+        self.slots.get(slot as usize)?.as_ref()
+    }
+
+    fn bucket(&self, namespace: &str, key: IndexKey<'_>) -> &[u32] {
+        self.index.get(&self.hash(namespace, key)).map_or(&[], |bucket| bucket)
+    }
+
+    fn hash(&self, namespace: &str, key: IndexKey<'_>) -> u64 {
+        self.index.hasher().hash_one((namespace, key))
+    }
+}
+
+fn fixed_keys(entry: &Entry) -> Vec<IndexKey<'_>> {
+    let mut keys = vec![IndexKey::Namespace, IndexKey::Name(&entry.name)];
+    keys.extend(entry.hpa_name().map(IndexKey::HpaName));
+    if let Some(Choice::Named(target)) = entry.claims().map(|claims| &claims.target.choice) {
+        keys.push(IndexKey::TargetName(target));
+    }
+    if let Some(workload) = entry.workload() {
+        keys.extend(workload.labels.iter().map(|(key, value)| IndexKey::Label(key, value)));
+        keys.extend(workload.pod_labels.iter().map(|(key, value)| IndexKey::PodLabel(key, value)));
+    }
+    keys
+}

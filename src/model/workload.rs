@@ -1,0 +1,148 @@
+//! The little that rules need to know about a Deployment, StatefulSet or DaemonSet.
+
+use std::fmt;
+
+use crate::values::{Labels, Name, Quantity, Selector, text};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Workload {
+    pub labels: Labels,
+    /// `None` if it is missing or holds a placeholder.
+    pub selector: Option<Selector>,
+    pub pod_labels: Labels,
+    pub replicas: Option<i64>,
+    /// `None` if the containers are missing or not all named yet.
+    pub pod: Option<Pod>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pod {
+    /// Ordinary containers first, then init containers, each in their order.
+    pub containers: Box<[Container]>,
+    /// Pod-level resources.
+    pub resources: Resources,
+    /// Indexes into `containers`, sorted by name.
+    by_name: Box<[u32]>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Container {
+    pub name: Name,
+    pub phase: Phase,
+    pub resources: Resources,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Main,
+    /// An init container with `restartPolicy: Always`.
+    Sidecar,
+    Init,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Side {
+    Request,
+    Limit,
+}
+
+/// Requests and limits, sorted by resource. An amount of `None` is written but unreadable.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Resources(Box<[(Name, Side, Option<Quantity>)]>);
+
+/// A request or a limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Amount {
+    Unset,
+    Unknown,
+    Is(Quantity),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ContainerRef {
+    Named(Name),
+    Main(usize),
+    Init(usize),
+}
+
+impl Amount {
+    pub fn or_else(self, other: impl FnOnce() -> Self) -> Self {
+        if self == Self::Unset { other() } else { self }
+    }
+
+    pub fn known(self) -> Option<Quantity> {
+        if let Self::Is(quantity) = self { Some(quantity) } else { None }
+    }
+}
+
+/// Of two amounts for one side of one resource, the first counts.
+impl FromIterator<(Name, Side, Option<Quantity>)> for Resources {
+    fn from_iter<I: IntoIterator<Item = (Name, Side, Option<Quantity>)>>(amounts: I) -> Self {
+        let mut amounts: Vec<_> = amounts.into_iter().collect();
+        amounts.sort_by(|(first, first_side, _), (second, second_side, _)| {
+            (first, first_side).cmp(&(second, second_side))
+        });
+        amounts.dedup_by(|(later, later_side, _), (earlier, earlier_side, _)| {
+            later == earlier && later_side == earlier_side
+        });
+        Self(amounts.into())
+    }
+}
+
+impl Resources {
+    pub fn get(&self, side: Side, resource: &str) -> Amount {
+        let found =
+            self.0.binary_search_by(|(name, written_side, _)| (name.as_str(), *written_side).cmp(&(resource, side)));
+        found.map_or(Amount::Unset, |at| self.0[at].2.map_or(Amount::Unknown, Amount::Is))
+    }
+
+    pub fn amounts(&self) -> &[(Name, Side, Option<Quantity>)] {
+        &self.0
+    }
+
+    /// As on a pod: a limit without a request is also the request.
+    pub fn effective(&self, side: Side, resource: &str) -> Amount {
+        self.get(side, resource).or_else(|| self.get(Side::Limit, resource))
+    }
+}
+
+impl Pod {
+    pub fn new(containers: Box<[Container]>, resources: Resources) -> Self {
+        let mut by_name: Box<[u32]> = (0..containers.len() as u32).collect();
+        by_name.sort_by_key(|index| &containers[*index as usize].name);
+        Self { containers, resources, by_name }
+    }
+
+    pub fn find(&self, container: &ContainerRef) -> Option<&Container> {
+        let first_init = self.containers.partition_point(|container| container.phase == Phase::Main);
+        match container {
+            ContainerRef::Named(name) => {
+                let at = self.by_name.binary_search_by_key(&name, |index| &self.containers[*index as usize].name);
+                self.containers.get(self.by_name[at.ok()?] as usize)
+            }
+            ContainerRef::Main(index) => self.containers[..first_init].get(*index),
+            ContainerRef::Init(index) => self.containers[first_init..].get(*index),
+        }
+    }
+
+    /// The containers that run for the pod's whole life.
+    pub fn running(&self) -> impl Iterator<Item = &Container> {
+        self.containers.iter().filter(|container| container.phase != Phase::Init)
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Request { "request" } else { "limit" })
+    }
+}
+
+impl fmt::Display for ContainerRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Named(name) => write!(f, "container {}", text::quoted(name)),
+            Self::Main(index) => write!(f, "container {index}"),
+            Self::Init(index) => write!(f, "init container {index}"),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Which objects are one autoscaler: an object, what made it, and what that made.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::subject::Subject;
+use crate::model::{
+    claims::{Claims, HpaRole},
+    kind::Reference,
+    view::{Entry, Neighbourhood},
+};
+
+/// The longest real chain has five hops. The limit ends a circle of owners.
+const MAX_HOPS: usize = 8;
+
+/// An autoscaler, its makers through all their hops, and what each of them says that it makes.
+pub struct Lineage<'a> {
+    entry: &'a Entry,
+    members: SmallVec<[Reference; 4]>,
+}
+
+impl<'a> Lineage<'a> {
+    pub fn of(entry: &'a Entry, neighbourhood: &Neighbourhood<'a>) -> Self {
+        let mut members = SmallVec::new();
+        let hops = std::iter::successors(Some(entry), |hop| maker_of(hop, neighbourhood).map(|maker| &**maker));
+        for hop in hops.take(MAX_HOPS) {
+            members.extend(hop.is_named.then(|| hop.reference()));
+            // A maker counts by its name even if the view does not hold it.
+            members.extend(hop.claims().and_then(|claims| claims.maker.as_deref().cloned()));
+            members.extend(hop.claims().and_then(|claims| Some(claims.makes.as_ref()?.autoscaler.clone())));
+        }
+        Self { entry, members }
+    }
+
+    pub fn is_one_with(&self, other: &Self) -> bool {
+        // The subject is not in the view yet, so no hop finds it as the maker of an HPA that it takes over.
+        self.members.iter().any(|member| other.members.contains(member))
+            || takes_over(self.entry, other.entry)
+            || takes_over(other.entry, self.entry)
+    }
+}
+
+/// Keeps one finding for each autoscaler among `rivals`, against the object that somebody wrote, and none for the
+/// subject's own.
+pub fn distinct_rivals<'a, T>(subject: &Subject<'a>, mut rivals: Vec<(&'a Arc<Entry>, T)>) -> Vec<(&'a Arc<Entry>, T)> {
+    if rivals.is_empty() {
+        return rivals;
+    }
+    rivals.sort_by_key(|(rival, _)| {
+        let is_made = rival.claims().is_some_and(|claims| claims.maker.is_some());
+        (is_made, rival.claims().is_some_and(is_hpa), rival.kind.kind, &rival.name)
+    });
+    let mut known = vec![Lineage::of(subject.entry, subject.neighbourhood)];
+    rivals.retain(|(rival, _)| {
+        let lineage = Lineage::of(rival, subject.neighbourhood);
+        let is_new = !known.iter().any(|other| other.is_one_with(&lineage));
+        known.push(lineage);
+        is_new
+    });
+    rivals
+}
+
+/// Whether its maker scales the same target, so that each finding about it would only repeat one about the maker.
+pub fn is_judged_through_maker(subject: &Subject) -> bool {
+    let Some(maker) = maker_of(subject.entry, subject.neighbourhood) else { return false };
+    // In a circle of owners somebody must be judged.
+    let is_circle = || {
+        let hops = std::iter::successors(Some(maker), |hop| maker_of(hop, subject.neighbourhood));
+        hops.take(MAX_HOPS).count() == MAX_HOPS
+    };
+    maker.claims().is_some_and(|claims| !claims.writes.is_empty() && claims.target.is_same_as(&subject.claims.target))
+        && !is_circle()
+}
+
+fn maker_of<'a>(entry: &Entry, neighbourhood: &Neighbourhood<'a>) -> Option<&'a Arc<Entry>> {
+    let claims = entry.claims()?;
+    match (&claims.maker, &claims.hpa) {
+        (Some(maker), _) => neighbourhood.get(maker),
+        (None, Some(HpaRole::Is { labelled_maker: Some(_), .. })) => {
+            neighbourhood.users_of_hpa_name(&entry.name).find(|maker| takes_over(maker, entry))
+        }
+        _ => None,
+    }
+}
+
+/// Whether `hpa` is the maker's own though no owner reference says so: it is being adopted, or was restored.
+fn takes_over(maker: &Entry, hpa: &Entry) -> bool {
+    let Some((ours, theirs)) = maker.claims().zip(hpa.claims()) else { return false };
+    let (Some(HpaRole::Makes { name, adopts, .. }), Some(HpaRole::Is { labelled_maker, .. })) =
+        (&ours.hpa, &theirs.hpa)
+    else {
+        return false;
+    };
+    let was_restored = labelled_maker.as_ref() == Some(&maker.name) && ours.target.is_same_as(&theirs.target);
+    *name == hpa.name && (*adopts || was_restored)
+}
+
+fn is_hpa(claims: &Claims) -> bool {
+    matches!(claims.hpa, Some(HpaRole::Is { .. }))
+}

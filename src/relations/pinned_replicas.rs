@@ -1,0 +1,49 @@
+//! A workload's manifest against the autoscaler that sets its replicas.
+
+use indoc::indoc;
+
+use crate::{
+    document::Field,
+    model::{
+        finding::Finding,
+        rule::{Reach, Rule, Severity},
+        view::{Entry, Neighbourhood},
+    },
+};
+
+pub static REPLICAS_IN_MANIFEST: Rule = Rule {
+    id: "replicas-in-manifest",
+    severity: Severity::Warning,
+    reach: Reach::Relation,
+    what: "The manifest of an autoscaled workload pins `spec.replicas`.",
+    why: "Each apply resets the count. The apply that removes the field can drop the count to 1, once. A live \
+        object always has the field, so only files without a `resourceVersion` are judged.",
+    bad: indoc! {"
+        kind: HorizontalPodAutoscaler
+        ---
+        kind: Deployment
+        spec: {replicas: 3}
+    "},
+    good: indoc! {"
+        kind: HorizontalPodAutoscaler
+        ---
+        kind: Deployment
+    "},
+};
+
+/// For files only, since a live object always has the field. `replicas` is that field of the workload's manifest.
+pub fn check_pinned_replicas<'a>(
+    entry: &'a Entry,
+    replicas: Field,
+    neighbourhood: &Neighbourhood<'a>,
+) -> Option<Finding> {
+    let workload = entry.workload()?;
+    let (count, reference) = (workload.replicas?, entry.reference());
+    let autoscaler = neighbourhood
+        .autoscalers_of(&reference, Some(&workload.labels))
+        .filter(|other| other.claims().is_some_and(|claims| claims.replicas().is_some() && claims.makes.is_none()))
+        .min_by_key(|other| (other.metadata.controller.is_some(), &other.name))?;
+    let message = format!("{autoscaler} sets the replicas, and every apply resets them to {count}");
+    let help = "remove spec.replicas; the apply that removes it can drop the count to 1, once";
+    Some(Finding::new(&REPLICAS_IN_MANIFEST, replicas, message, help).against(autoscaler))
+}

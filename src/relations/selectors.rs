@@ -1,0 +1,97 @@
+//! Workloads whose selectors reach each other's pods.
+
+use std::sync::Arc;
+
+use indoc::indoc;
+
+use super::subject::{Scaled, Subject};
+use crate::model::{
+    claims::Claims,
+    finding::{Finding, Findings},
+    rule::{Reach, Rule, Severity},
+    view::Entry,
+};
+
+pub static OVERLAPPING_SELECTORS: Rule = Rule {
+    id: "overlapping-selectors",
+    severity: Severity::Warning,
+    reach: Reach::Relation,
+    what: "The target's selector also matches another workload's pods, or that of another autoscaled workload \
+        matches the target's.",
+    why: "Autoscalers find pods by that selector. Foreign pods skew the metrics, and if both workloads have an \
+        HPA, both stop.",
+    bad: indoc! {"
+        kind: HorizontalPodAutoscaler
+        ---
+        kind: Deployment
+        spec:
+          selector: {matchLabels: {app: web}}
+        ---
+        kind: Deployment
+        metadata: {name: canary}
+        spec:
+          template: {metadata: {labels: {app: web, track: canary}}}
+    "},
+    good: indoc! {"
+        kind: HorizontalPodAutoscaler
+        ---
+        kind: Deployment
+        spec:
+          selector: {matchLabels: {app: web, track: stable}}
+        ---
+        kind: Deployment
+        metadata: {name: canary}
+        spec:
+          template: {metadata: {labels: {app: web, track: canary}}}
+    "},
+};
+
+const HELP: &str = "give each workload a selector label of its own";
+
+pub fn check<'a>(subject: &Subject<'a>, target: &Scaled<'a>, findings: &mut Findings) {
+    let Some(workload) = target.workload else { return };
+    if !subject.claims.selects_pods {
+        return;
+    }
+    let (neighbourhood, field, ours) = (subject.neighbourhood, &subject.claims.target.field, &target.reference);
+    let is_other = |other: &&Arc<Entry>| !other.is(ours);
+    if let Some(selector) = &workload.selector
+        && let Some(other) = neighbourhood.workloads_with_pods(selector).find(is_other)
+    {
+        let finding = |effect| {
+            let message = format!("the selector of {ours} also matches the pods of {other}, {effect}");
+            Finding::new(&OVERLAPPING_SELECTORS, field, message, HELP)
+        };
+        return findings.add(match counterpart(subject, other) {
+            Some(rival) => finding(format!("so this autoscaler and {rival} can both stop")).against(rival),
+            None => finding("which skews the metrics".into()).about(other),
+        });
+    }
+    // Another workload's wide selector harms this autoscaler only if it has one too.
+    if counts_pods(subject.claims) {
+        let mut wide = neighbourhood.workloads_selecting(&workload.pod_labels).filter(is_other);
+        if let Some((other, rival)) = wide.find_map(|other| Some((other, counterpart(subject, other)?))) {
+            let message = format!(
+                "the selector of {other} also matches the pods of {ours}, so this autoscaler and {rival} can both stop"
+            );
+            findings.add(Finding::new(&OVERLAPPING_SELECTORS, field, message, HELP).against(rival));
+        }
+    }
+}
+
+/// The autoscaler of another workload that would count the same pods as the subject.
+fn counterpart<'a>(subject: &Subject<'a>, workload: &Entry) -> Option<&'a Arc<Entry>> {
+    if !counts_pods(subject.claims) {
+        return None;
+    }
+    let reference = workload.reference();
+    let autoscalers = subject.neighbourhood.autoscalers_of(&reference, None);
+    let counting =
+        autoscalers.filter(|other| !other.is_version_of(subject.entry) && other.claims().is_some_and(counts_pods));
+    // What somebody wrote, in preference to what a controller made of it.
+    counting.min_by_key(|other| (other.claims().is_some_and(|claims| claims.maker.is_some()), &other.name))
+}
+
+fn counts_pods(claims: &Claims) -> bool {
+    claims.selects_pods && claims.replicas().is_some()
+}

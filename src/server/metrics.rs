@@ -1,0 +1,79 @@
+//! The Prometheus metrics. Every label value comes from a closed set, or is a namespace that the API server gave us.
+
+use prometheus_client::{
+    metrics::{
+        counter::Counter,
+        family::Family,
+        gauge::Gauge,
+        histogram::{Histogram, exponential_buckets},
+    },
+    registry::{Metric, Registry},
+};
+
+use crate::cluster::WatchMetrics;
+
+type Label = (&'static str, &'static str);
+
+pub struct Metrics {
+    registry: Registry,
+    pub reviews: Family<[Label; 3], Counter>,
+    pub review_duration: Family<[Label; 1], Histogram>,
+    pub findings: Family<[Label; 2], Counter>,
+    pub rejected_requests: Family<[Label; 1], Counter>,
+    pub open_connections: Gauge,
+    pub refused_connections: Counter,
+    pub certificate_expiry: Gauge,
+    pub certificate_failures: Counter,
+    pub watches: WatchMetrics,
+}
+
+impl Default for Metrics {
+    fn default() -> Self {
+        fn add<M: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &str) -> M {
+            let metric = M::default();
+            registry.register(name, help, metric.clone());
+            metric
+        }
+        let mut registry = Registry::with_prefix("scalegate");
+        // From 10 microseconds to 2.6 seconds.
+        let review_duration: Family<_, _> =
+            Family::new_with_constructor(|| Histogram::new(exponential_buckets(1e-5, 4.0, 10)));
+        registry.register(
+            "review_duration_seconds",
+            "Time from a review's last byte to its verdict",
+            review_duration.clone(),
+        );
+        let watches = WatchMetrics::default();
+        watches.register(&mut registry);
+        Self {
+            watches,
+            review_duration,
+            reviews: add(&mut registry, "reviews", "Reviews answered"),
+            findings: add(&mut registry, "findings", "Findings in answered reviews"),
+            rejected_requests: add(&mut registry, "rejected_requests", "Requests that got no review answer"),
+            open_connections: add(&mut registry, "open_connections", "Connections to the webhook port"),
+            refused_connections: add(&mut registry, "refused_connections", "Connections closed at the limit"),
+            certificate_expiry: add(
+                &mut registry,
+                "certificate_expiry_timestamp_seconds",
+                "When the served certificate expires",
+            ),
+            certificate_failures: add(
+                &mut registry,
+                "certificate_failures",
+                "Failures to load or maintain the certificate",
+            ),
+
+            registry,
+        }
+    }
+}
+
+impl Metrics {
+    /// The OpenMetrics text.
+    pub fn encode(&self) -> Result<String, std::fmt::Error> {
+        let mut text = String::new();
+        prometheus_client::encoding::text::encode(&mut text, &self.registry)?;
+        Ok(text)
+    }
+}

@@ -1,0 +1,47 @@
+apiVersion: serving.knative.dev/v1
+kind: Service
+metadata: {name: search, namespace: service-hpa-upper-case-cpu}
+spec:
+  template:
+    metadata:
+      name: search-v1
+      annotations: {autoscaling.knative.dev/class: hpa.autoscaling.knative.dev, autoscaling.knative.dev/metric: CPU, autoscaling.knative.dev/target: '70'}
+    spec:
+      containers:
+      - image: registry.example.com/shop/search:1.4.2
+        ports:
+        - {containerPort: 8080}
+        resources:
+          requests: {cpu: 250m, memory: 512Mi}
+---
+apiVersion: serving.knative.dev/v1
+kind: Service
+metadata: {name: catalog, namespace: service-cpu-metric-without-hpa-class}
+spec:
+  template:
+    metadata:
+      name: catalog-v1
+      annotations: {autoscaling.knative.dev/metric: cpu, autoscaling.knative.dev/target: '70'}
+    spec:
+      containers:
+      - image: registry.example.com/shop/catalog:1.4.2
+        ports:
+        - {containerPort: 8080}
+        resources:
+          requests: {cpu: 250m, memory: 512Mi}
+---
+apiVersion: serving.knative.dev/v1
+kind: Service
+metadata: {name: catalog, namespace: service-cpu-metric-without-hpa-class-config-unseen}
+spec:
+  template:
+    metadata:
+      name: catalog-v1
+      annotations: {autoscaling.knative.dev/metric: cpu, autoscaling.knative.dev/target: '70'}
+    spec:
+      containers:
+      - image: registry.example.com/shop/catalog:1.4.2
+        ports:
+        - {containerPort: 8080}
+        resources:
+          requests: {cpu: 250m, memory: 512Mi}
