@@ -48,18 +48,11 @@ pub struct Inspection<'a> {
 
 impl Engine {
     /// The patch that fills in an object's defaults, and the warnings that validation could no longer give.
-    pub fn mutate(&self, kind: &'static Kind, object: &Object, occasion: Occasion) -> (json_patch::Patch, Report) {
-        let (mut patch, mut report) = (Patch::default(), Report::default());
-        let reading = Reading::of(kind, object, &self.config, None);
-        if let Some(model) = reading.model
-            && !object.is_being_deleted()
-            && !reading.findings.is_past_limit()
-        {
-            model.add_defaults(&mut patch);
-        }
+    pub fn mutate(&self, kind: &'static Kind, object: &Object, occasion: Occasion) -> (Option<Vec<u8>>, Report) {
+        let mut report = Report::default();
         let entry = std::cell::LazyCell::new(|| Entry::new(kind.api, object, Origin::Cluster, Content::Opaque));
         // The patch must not cure an error, or validation would never see it.
-        let patch = patch.into_json_patch(|finding| {
+        let mut patch = Patch::new(|finding| {
             let cured = Report::new([finding], kind, &entry, &self.config, occasion);
             let is_error = cured.has_errors();
             if !is_error {
@@ -67,7 +60,14 @@ impl Engine {
             }
             !is_error
         });
-        (patch, report)
+        let reading = Reading::of(kind, object, &self.config, None);
+        if let Some(model) = reading.model
+            && !object.is_being_deleted()
+            && !reading.findings.is_past_limit()
+        {
+            model.add_defaults(&mut patch);
+        }
+        (patch.into_json(), report)
     }
 
     /// Judges a write. Without a `view`, the object is judged alone. `old` decodes the stored object of an update, and

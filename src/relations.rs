@@ -11,6 +11,7 @@ mod others;
 mod overlap;
 mod pinned_replicas;
 mod quotas;
+mod rivals;
 mod selectors;
 mod subject;
 
@@ -94,7 +95,7 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
         quotas::check(subject, target, findings);
         disruption::check(subject, target, findings);
     }
-    if !subject.neighbourhood.is_fully_examined() || findings.is_past_limit() {
+    if !subject.neighbourhood.is_fully_examined() || subject.has_unlisted_rivals.get() || findings.is_past_limit() {
         let message = "there is too much around this target to examine it all, so other findings may be missing";
         let help = "cure the findings that are listed, or split the objects";
         let mut last = Findings::default();

@@ -28,10 +28,11 @@ fuzz_target!(|input: &[u8]| {
 fn admit(object: &mut Value) {
     let old = object.clone();
     ask(Route::Validate, &review(object, &Value::Null));
-    if let Some(patch) = ask(Route::Mutate, &review(object, &old)).map(|answer| answer.patch) {
+    if let Some(patch) = ask(Route::Mutate, &review(object, &old)).and_then(|answer| answer.patch) {
+        let patch: json_patch::Patch = serde_json::from_slice(&patch).unwrap();
         json_patch::patch(object, &patch).unwrap();
         let second_patch = ask(Route::Mutate, &review(object, &old)).unwrap().patch;
-        assert!(second_patch.is_empty(), "{second_patch}");
+        assert_eq!(second_patch.map(String::from_utf8), None);
     }
     ask(Route::Validate, &review(object, &old));
 }

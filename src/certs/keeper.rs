@@ -18,7 +18,10 @@ use prometheus_client::metrics::counter::Counter;
 use time::OffsetDateTime;
 use tokio::sync::watch;
 
-use super::{Lifetimes, Pair, keyring::Keyring};
+use super::{
+    Lifetimes, Pair,
+    keyring::{Bundle, Keyring},
+};
 
 /// Watches bring changes at once. This pace serves the clock, and a watch that has silently stalled.
 const MAX_PAUSE: Duration = Duration::from_secs(30);
@@ -113,7 +116,8 @@ impl Keeper {
             published = published.and(result.context("cannot set the caBundle"));
         }
         leaf.send_replace(Some(keyring.leaf.clone()));
-        if let Some(next) = keyring.step(&host, self.lifetimes, now, published.is_ok())? {
+        let bundle = if published.is_ok() { Bundle::Published } else { Bundle::Unpublished };
+        if let Some(next) = keyring.step(&host, self.lifetimes, now, bundle)? {
             next.write(&mut secret);
             secrets.replace(&self.secret, &PostParams::default(), &secret).await.context("cannot update the Secret")?;
             tracing::info!(

@@ -29,6 +29,13 @@ pub struct Keyring {
     overlap_since: Option<OffsetDateTime>,
 }
 
+/// Whether the registrations hold the keyring's bundle.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bundle {
+    Published,
+    Unpublished,
+}
+
 #[derive(Clone, PartialEq)]
 enum Stage {
     Steady,
@@ -60,14 +67,15 @@ impl Keyring {
         [&self.authority.certificate, other].concat()
     }
 
-    /// The keyring after its next step, if one is due. `is_published` says that the registrations hold its bundle.
+    /// The keyring after its next step, if one is due.
     pub fn step(
         &self,
         host: &str,
         lifetimes: Lifetimes,
         now: OffsetDateTime,
-        is_published: bool,
+        bundle: Bundle,
     ) -> anyhow::Result<Option<Self>> {
+        let is_published = bundle == Bundle::Published;
         let authority_left = expiry(&self.authority.certificate)? - now;
         if !authority_left.is_positive() {
             // Nobody trusts an expired CA, so an overlap would only prolong the outage.
@@ -155,8 +163,8 @@ mod tests {
         Lifetimes { certificate: Duration::days(90), authority: Duration::days(300), overlap: Duration::minutes(10) };
 
     /// Takes every step that is due, each through the Secret's format.
-    fn settle(mut keyring: Keyring, now: OffsetDateTime, is_published: bool) -> Keyring {
-        while let Some(next) = keyring.step(HOST, LIFETIMES, now, is_published).unwrap() {
+    fn settle(mut keyring: Keyring, now: OffsetDateTime, bundle: Bundle) -> Keyring {
+        while let Some(next) = keyring.step(HOST, LIFETIMES, now, bundle).unwrap() {
             let mut secret = Secret::default();
             next.write(&mut secret);
             keyring = Keyring::read(&secret).unwrap();
@@ -169,8 +177,8 @@ mod tests {
     fn the_leaf_is_renewed_with_a_third_of_its_life_left() {
         let start = OffsetDateTime::now_utc();
         let first = Keyring::new(HOST, LIFETIMES, start).unwrap();
-        assert!(settle(first.clone(), start + Duration::days(59), true) == first);
-        let renewed = settle(first.clone(), start + Duration::days(61), true);
+        assert!(settle(first.clone(), start + Duration::days(59), Bundle::Published) == first);
+        let renewed = settle(first.clone(), start + Duration::days(61), Bundle::Published);
         assert!(renewed.leaf != first.leaf);
         assert_eq!(renewed.bundle(), first.bundle());
     }
@@ -180,19 +188,19 @@ mod tests {
         let start = OffsetDateTime::now_utc();
         let first = Keyring::new(HOST, LIFETIMES, start).unwrap();
         let due = start + Duration::days(201);
-        let introduced = settle(first.clone(), due, false);
+        let introduced = settle(first.clone(), due, Bundle::Unpublished);
         assert!(
-            settle(introduced.clone(), due + Duration::days(1), false) == introduced,
+            settle(introduced.clone(), due + Duration::days(1), Bundle::Unpublished) == introduced,
             "it switched before publishing"
         );
-        let published = settle(introduced, due, true);
+        let published = settle(introduced, due, Bundle::Published);
         assert!(published.authority == first.authority);
 
-        let switched = settle(published, due + LIFETIMES.overlap, true);
+        let switched = settle(published, due + LIFETIMES.overlap, Bundle::Published);
         assert!(switched.authority != first.authority);
         assert!(switched.bundle().contains(&first.bundle()));
         assert_eq!(
-            settle(switched.clone(), due + LIFETIMES.overlap * 2, true).bundle(),
+            settle(switched.clone(), due + LIFETIMES.overlap * 2, Bundle::Published).bundle(),
             switched.authority.certificate
         );
     }
@@ -201,6 +209,8 @@ mod tests {
     fn an_expired_authority_is_replaced_at_once() {
         let start = OffsetDateTime::now_utc();
         let first = Keyring::new(HOST, LIFETIMES, start).unwrap();
-        assert!(!settle(first.clone(), start + Duration::days(301), false).bundle().contains(&first.bundle()));
+        assert!(
+            !settle(first.clone(), start + Duration::days(301), Bundle::Unpublished).bundle().contains(&first.bundle())
+        );
     }
 }

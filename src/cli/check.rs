@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     document::parallel,
-    engine::{Manifest, Ruling, SeenConflicts},
+    engine::{Manifest, Report, Ruling, SeenConflicts},
     model::kind::Role,
 };
 
@@ -84,6 +84,9 @@ fn check_set(set: &Set, format: ReportFormat) -> (Vec<Located>, Summary) {
 /// Every ruling about the set, with each conflict once: at the later object, which an apply would bring in second.
 fn rulings_of<'a>(set: &Set<'a>) -> Vec<(&'a Member<'a>, Ruling)> {
     let related = parallel::map(set.members, |member| {
+        if member.is_replaced {
+            return Report::default();
+        }
         let namesake = member.namesake.map(|index| &set.members[index].decoded.object);
         let manifest = member.decoded.file.map(|_| Manifest { object: &member.decoded.object, namesake });
         set.engine.relate(member.decoded.kind, &member.inspection.entry, manifest, set.view)

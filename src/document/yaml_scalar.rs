@@ -36,6 +36,10 @@ fn integer(plain: &str) -> Option<i128> {
         Some(("0b" | "0B", digits)) => (2, digits),
         _ => (if unsigned.starts_with('0') { 8 } else { 10 }, unsigned),
     };
-    let value = i128::from(u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?);
+    // Rust would take a second sign.
+    if digits.starts_with('+') {
+        return None;
+    }
+    let value = i128::from(u64::from_str_radix(digits, radix).ok()?);
     Some(if plain.starts_with('-') { -value } else { value })
 }

@@ -6,6 +6,7 @@ use crate::{
     document::{Field, json::MAX_VALUES},
     model::{
         finding::{Finding, MAX_FINDINGS},
+        kind::Role,
         object::Object,
         rule::{Reach, Rule, Severity},
     },
@@ -18,7 +19,8 @@ pub static OBJECT_TOO_LARGE: Rule = Rule {
     id: "object-too-large",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "An autoscaler has a list or map of over 10,000 entries, over 300,000 values in all, or over 100,000 faults.",
+    what: "An autoscaler has a list or map of over 10,000 entries in its `spec`, over 300,000 values in all, or \
+        over 100,000 faults.",
     why: "The limits bound the time and memory of a review. Such an object gets no patch and no other finding. A \
         stored one can still be updated and deleted.",
     bad: indoc! {"
@@ -35,11 +37,13 @@ pub static OBJECT_TOO_LARGE: Rule = Rule {
     "},
 };
 
-pub fn too_many_values(object: &Object) -> Option<Finding> {
+pub fn too_many_values(role: Role, object: &Object) -> Option<Finding> {
     if object.root.value_count() > MAX_VALUES {
         return Some(too_large(object.spec(), format!("the object holds more than {MAX_VALUES} values")));
     }
-    let (field, count) = object.root.find_longer_than(MAX_ENTRIES)?;
+    // The view keeps a workload's labels, and nothing of an autoscaler's.
+    let limited = if role == Role::Autoscaler { object.spec() } else { object.root };
+    let (field, count) = limited.find_longer_than(MAX_ENTRIES)?;
     Some(too_large(field, format!("this has {count} entries, and the limit is {MAX_ENTRIES}")))
 }
 

@@ -69,7 +69,8 @@ pub fn check_ignored_rules<I: Iterator<Item = &'static str>>(
     ids: impl Fn() -> I,
     findings: &mut Findings,
 ) {
-    for id in ignored_rule_ids(object).filter(|id| ids().all(|known| known != *id)) {
+    let mut seen = foldhash::HashSet::default();
+    for id in ignored_rule_ids(object).filter(|id| ids().all(|known| known != *id) && seen.insert(*id)) {
         let message = format!("there is no rule {}, so this silences nothing", quoted(id));
         let help =
             findings.suggest(id, ids()).map_or_else(|| "`scalegate rules` lists them".into(), text::did_you_mean);
@@ -106,6 +107,7 @@ pub static DUPLICATE_OBJECT: Rule = Rule {
 };
 
 pub fn duplicate_object(manifest: &Manifest, entry: &Entry) -> Option<Finding> {
+    manifest.object.known_name()?;
     let differs = manifest.namesake?.root.to_json() != manifest.object.root.to_json();
     differs.then(|| {
         let message = format!("this file has another {entry} above, and applying it stores only the last");

@@ -17,7 +17,7 @@ pub struct Reading<'a> {
 impl<'a> Reading<'a> {
     pub fn of(kind: &'static Kind, object: &Object<'a>, config: &'a Config, settings: Option<Labels>) -> Self {
         let mut reader = Reader::default();
-        if let Some(finding) = limits::too_many_values(object) {
+        if let Some(finding) = limits::too_many_values(kind.api.role, object) {
             // A workload's size is none of our business. Its autoscaler is told that it was not examined.
             reader.findings.extend((kind.api.role == Role::Autoscaler).then_some(finding));
             return Self { model: None, content: Content::TooLarge, findings: reader.findings };

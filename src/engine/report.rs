@@ -12,6 +12,7 @@ use super::{
 use crate::{
     families::Kind,
     model::{finding::Finding, rule::Severity, view::Entry},
+    values::Name,
 };
 
 /// A finding that is not silent. It keeps what its verdict rests on, so that a later fact can be weighed in.
@@ -107,15 +108,34 @@ impl Report {
 
 /// Where all objects of a set are judged, each side of a pair finds the same conflict. This counts it once.
 #[derive(Default)]
-pub struct SeenConflicts(HashSet<(&'static str, Severity, usize, usize)>);
+pub struct SeenConflicts {
+    /// The rule, the severity, and the two sides in the order of subject and rival.
+    seen: HashSet<(&'static str, Severity, Identity, Identity)>,
+}
+
+/// Equal for all copies of one object.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Identity {
+    Named { kind: &'static str, namespace: Name, name: Name },
+    Unnamed { address: usize },
+}
+
+impl From<&Arc<Entry>> for Identity {
+    fn from(entry: &Arc<Entry>) -> Self {
+        if entry.is_named {
+            Self::Named { kind: entry.kind.kind, namespace: entry.namespace.clone(), name: entry.name.clone() }
+        } else {
+            Self::Unnamed { address: Arc::as_ptr(entry).addr() }
+        }
+    }
+}
 
 impl SeenConflicts {
     /// False if the other side has shown this conflict already, with the same severity.
     pub fn is_new(&mut self, subject: &Arc<Entry>, ruling: &Ruling) -> bool {
         let Some(rival) = &ruling.finding.rival else { return true };
         let (rule, severity) = (ruling.finding.rule.id, ruling.severity());
-        let (subject, rival) = (Arc::as_ptr(subject).addr(), Arc::as_ptr(rival).addr());
-        self.0.insert((rule, severity, subject, rival));
-        !self.0.contains(&(rule, severity, rival, subject))
+        self.seen.insert((rule, severity, subject.into(), rival.into()));
+        !self.seen.contains(&(rule, severity, rival.into(), subject.into()))
     }
 }

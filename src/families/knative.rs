@@ -101,6 +101,9 @@ impl Revision<'_> {
             Scaler::Hpa | Scaler::KedaExtension if self.annotations.get(&annotations::AUTO_CREATE).text.is_absent() => {
                 claims.hpa = Some(HpaRole::MayAwait { name: name.into(), setting: "Knative's config-autoscaler-keda" });
             }
+            Scaler::Kpa if self.class_doubt().is_some() => {
+                claims.hpa = Some(HpaRole::MayAwait { name: name.into(), setting: "Knative's config-autoscaler" });
+            }
             _ => {}
         }
         Some(claims)

@@ -5,34 +5,61 @@ use serde_json::Value;
 
 use crate::{document::Field, model::finding::Finding, values::Step};
 
-#[derive(Debug, Default)]
-pub struct Patch {
-    /// Each with the finding that it cures, if the user should hear of it. Validation comes too late to see that one.
-    additions: Vec<(AddOperation, Option<Box<Finding>>)>,
+/// A JSON patch under construction.
+///
+/// Each operation is written out at once. Holding hundreds of them until the end cost a large review a third more.
+pub struct Patch<'a> {
+    json: Vec<u8>,
+    /// Kept from one operation to the next, for its buffer.
+    path: PointerBuf,
+    may_cure: Box<dyn FnMut(Finding) -> bool + 'a>,
 }
 
-impl Patch {
-    /// Sets a field whose parent exists.
-    pub fn add(&mut self, field: Field, value: impl Into<Value>) {
-        self.add_curing(field, value, None);
+impl<'a> Patch<'a> {
+    /// `may_cure` sees each finding that an operation would cure, and may veto that operation.
+    pub fn new(may_cure: impl FnMut(Finding) -> bool + 'a) -> Self {
+        Self { json: Vec::new(), path: PointerBuf::new(), may_cure: Box::new(may_cure) }
     }
 
-    pub fn add_curing(&mut self, field: Field, value: impl Into<Value>, finding: Option<Finding>) {
-        let mut path = PointerBuf::new();
+    /// Sets a field whose parent exists.
+    pub fn add(&mut self, field: Field, value: impl Into<Value>) {
+        let mut path = std::mem::take(&mut self.path);
+        path.clear();
         for step in field.steps() {
             match step {
                 Step::Key(key) | Step::Entry(key) => path.push_back(key),
                 Step::Index(index) => path.push_back(index as usize),
             }
         }
-        self.additions.push((AddOperation { path, value: value.into() }, finding.map(Box::new)));
+        let operation = PatchOperation::Add(AddOperation { path, value: value.into() });
+        self.json.push(if self.json.is_empty() { b'[' } else { b',' });
+        // A JSON value always serializes.
+        _ = serde_json::to_writer(&mut self.json, &operation);
+        if let PatchOperation::Add(operation) = operation {
+            self.path = operation.path;
+        }
     }
 
-    /// The JSON patch. `may_cure` sees each finding that an operation would cure, and may veto that operation.
-    pub fn into_json_patch(self, mut may_cure: impl FnMut(Finding) -> bool) -> json_patch::Patch {
-        let allowed = self.additions.into_iter().filter_map(|(operation, finding)| {
-            finding.is_none_or(|finding| may_cure(*finding)).then_some(PatchOperation::Add(operation))
-        });
-        json_patch::Patch(allowed.collect())
+    /// The same, for a change of which the user should hear. Validation comes too late to see that `finding`.
+    pub fn add_curing(&mut self, field: Field, value: impl Into<Value>, finding: Option<Finding>) {
+        if finding.is_none_or(&mut self.may_cure) {
+            self.add(field, value);
+        }
+    }
+
+    /// `None` if there is nothing to add.
+    pub fn into_json(mut self) -> Option<Vec<u8>> {
+        (!self.json.is_empty()).then(|| {
+            self.json.push(b']');
+            self.json
+        })
+    }
+
+    /// The object with the patch applied.
+    pub fn apply(self, mut object: Value) -> Option<Value> {
+        if let Some(json) = self.into_json() {
+            json_patch::patch(&mut object, &serde_json::from_slice::<json_patch::Patch>(&json).ok()?).ok()?;
+        }
+        Some(object)
     }
 }

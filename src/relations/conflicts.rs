@@ -6,9 +6,9 @@ use indoc::indoc;
 
 use super::{
     hpa_names,
-    lineage::distinct_rivals,
     overlap::Writes,
-    subject::{MAX_CONFLICTS, Scaled, Subject},
+    rivals::Rivals,
+    subject::{Scaled, Subject},
 };
 use crate::{
     model::{
@@ -73,7 +73,8 @@ pub static VERTICAL_HORIZONTAL_CONFLICT: Rule = Rule {
 struct Competition<'a> {
     ours: &'a Write,
     theirs: &'a Write,
-    rival_claims: &'a Claims,
+    effect: &'static str,
+    doubt: Option<Doubt>,
 }
 
 /// A request that one of the two moves and the other divides by.
@@ -91,66 +92,62 @@ pub fn check<'a>(subject: &Subject<'a>, target: &Scaled<'a>, findings: &mut Find
         subject.neighbourhood.spend(claims.size());
         Writes::new(&claims.writes, target.pod)
     });
-    let (mut competitions, mut feedbacks, mut is_cut_short) = (Vec::new(), Vec::new(), false);
+    // Conflicts that cannot refuse have lists of their own, so that they cannot crowd out one that can.
+    let (mut grave, mut mild, mut feedbacks) = (Rivals::default(), Rivals::default(), Rivals::default());
     for (peer, theirs) in subject.peers(target) {
-        is_cut_short = competitions.len().max(feedbacks.len()) >= MAX_CONFLICTS
-            || !subject.neighbourhood.spend(theirs.size() + claims.reads.len());
-        if is_cut_short {
+        if grave.has_overflowed() || !subject.neighbourhood.spend(theirs.size() + claims.reads.len()) {
             break;
         }
-        if !hpa_names::is_tolerated(claims, theirs) {
-            competitions.extend(competition(&own_writes, theirs).map(|competition| (peer, competition)));
+        if !hpa_names::is_tolerated(claims, theirs)
+            && let Some(competition) = competition(&own_writes, claims, theirs)
+        {
+            let is_ignored = [subject.entry, peer].iter().any(|side| side.metadata.ignores(&COMPETING_AUTOSCALERS));
+            let is_mild = is_ignored || competition.doubt.is_some() || competition.is_paused();
+            if is_mild { &mut mild } else { &mut grave }.add(peer, competition);
         }
-        let we_read = moved_request(&claims.reads, &LazyCell::new(|| Writes::new(&theirs.writes, target.pod)));
-        let feedback = we_read.map(|(_, read)| Feedback::WeRead(read));
-        let feedback = feedback
-            .or_else(|| moved_request(&theirs.reads, &own_writes).map(|(write, read)| Feedback::WeWrite(write, read)));
-        feedbacks.extend(feedback.map(|feedback| (peer, feedback)));
+        let their_writes = LazyCell::new(|| Writes::new(&theirs.writes, target.pod));
+        if let Some((_, read)) = moved_request(&claims.reads, &their_writes) {
+            feedbacks.add(peer, Feedback::WeRead(read));
+        } else if let Some((write, read)) = moved_request(&theirs.reads, &own_writes) {
+            feedbacks.add(peer, Feedback::WeWrite(write, read));
+        }
     }
-    for (rival, competition) in distinct_rivals(subject, competitions) {
-        findings.add(competition.finding(claims, rival, target).against(rival));
+    for (rival, competition) in grave.joined(mild).distinct(subject) {
+        findings.add(competition.finding(rival, target).against(rival));
     }
-    for (rival, feedback) in distinct_rivals(subject, feedbacks) {
+    for (rival, feedback) in feedbacks.distinct(subject) {
         findings.add(feedback.finding(rival).against(rival));
-    }
-    if is_cut_short {
-        subject.neighbourhood.give_up();
     }
 }
 
-fn competition<'a>(own_writes: &Writes<'a>, rival_claims: &'a Claims) -> Option<Competition<'a>> {
-    let pairs = rival_claims
-        .writes
-        .iter()
-        .filter_map(|theirs| Some(Competition { ours: own_writes.touching(&theirs.slot)?, theirs, rival_claims }));
+fn competition<'a>(own_writes: &Writes<'a>, own: &Claims, rival: &'a Claims) -> Option<Competition<'a>> {
+    let mut pairs = rival.writes.iter().filter_map(|theirs| Some((own_writes.touching(&theirs.slot)?, theirs)));
     // Two autoscalers that change pods meet over the pod size, or not at all.
-    pairs.into_iter().find(|pair| [pair.ours.mode, pair.theirs.mode] != [UpdateMode::OverridesInPods; 2])
+    let (ours, theirs) = pairs.find(|(ours, theirs)| [ours.mode, theirs.mode] != [UpdateMode::OverridesInPods; 2])?;
+    let either = |mode| ours.mode == mode || theirs.mode == mode;
+    let (effect, doubt) = if either(UpdateMode::Paused) {
+        ("and the two will fight", None)
+    } else if either(UpdateMode::OverridesInPods) {
+        ("and the values set in the pods override the template's", Some(Doubt::Tolerated))
+    } else if ours.slot == Slot::PodSize {
+        ("and only the older one will act", either(UpdateMode::BehindGate).then_some(Doubt::Version("the autoscaler")))
+    } else {
+        ("so the two undo or block each other", hpa_names::awaiting_setting(own, rival).map(Doubt::Unseen))
+    };
+    Some(Competition { ours, theirs, effect, doubt })
 }
 
 impl Competition<'_> {
-    fn finding(&self, own_claims: &Claims, rival: &Entry, target: &Scaled) -> Finding {
-        let either = |mode| self.ours.mode == mode || self.theirs.mode == mode;
-        let (effect, doubt) = if either(UpdateMode::Paused) {
-            ("and the two will fight", None)
-        } else if either(UpdateMode::OverridesInPods) {
-            ("and the values set in the pods override the template's", Some(Doubt::Tolerated))
-        } else if self.ours.slot == Slot::PodSize {
-            let doubt = either(UpdateMode::BehindGate).then_some(Doubt::Version("the autoscaler"));
-            ("and only the older one will act", doubt)
-        } else {
-            ("so the two undo or block each other", None)
-        };
+    fn is_paused(&self) -> bool {
+        [self.ours.mode, self.theirs.mode].contains(&UpdateMode::Paused)
+    }
+
+    fn finding(&self, rival: &Entry, target: &Scaled) -> Finding {
         let slot = if self.ours.mode == UpdateMode::OverridesInPods { &self.theirs.slot } else { &self.ours.slot };
-        let message = format!("{rival} also sets {slot} of {}, {effect}", target.reference);
-        let finding = Finding::new(
-            &COMPETING_AUTOSCALERS,
-            &self.ours.field,
-            message,
-            "keep one of the two, or give each its own target",
-        )
-        .with_doubt(doubt)
-        .with_doubt(hpa_names::awaiting_setting(own_claims, self.rival_claims).map(Doubt::Unseen));
-        Finding { waits_for_resume: either(UpdateMode::Paused), ..finding }
+        let message = format!("{rival} also sets {slot} of {}, {}", target.reference, self.effect);
+        let help = "keep one of the two, or give each its own target";
+        let finding = Finding::new(&COMPETING_AUTOSCALERS, &self.ours.field, message, help).with_doubt(self.doubt);
+        Finding { waits_for_resume: self.is_paused(), ..finding }
     }
 }
 

@@ -2,10 +2,7 @@
 
 use indoc::indoc;
 
-use super::{
-    lineage::distinct_rivals,
-    subject::{MAX_CONFLICTS, Subject},
-};
+use super::{rivals::Rivals, subject::Subject};
 use crate::{
     model::{
         claims::{Claims, HpaRole},
@@ -48,14 +45,22 @@ pub static HPA_NAME_TAKEN: Rule = Rule {
 
 pub fn check(subject: &Subject, findings: &mut Findings) {
     let Some(name) = subject.entry.hpa_name() else { return };
-    let shares_target =
-        |claims: &Claims| is_tolerated(subject.claims, claims) && claims.target.is_same_as(&subject.claims.target);
-    let mut users = subject
-        .neighbourhood
-        .users_of_hpa_name(name)
-        .filter(|user| !user.is_version_of(subject.entry) && !user.claims().is_some_and(shares_target));
-    let rivals = users.by_ref().take(MAX_CONFLICTS).map(|rival| (rival, ())).collect();
-    for (rival, ()) in distinct_rivals(subject, rivals) {
+    // On one target the two are allowed to share, or else they compete, which is the same mistake.
+    let is_judged_as_competition = |other: &Claims| {
+        other.target.is_same_as(&subject.claims.target)
+            && (is_tolerated(subject.claims, other)
+                || (subject.claims.replicas().is_some() && other.replicas().is_some()))
+    };
+    let mut rivals = Rivals::default();
+    for user in subject.neighbourhood.users_of_hpa_name(name) {
+        if rivals.has_overflowed() {
+            break;
+        }
+        if !user.is_version_of(subject.entry) && !user.claims().is_some_and(is_judged_as_competition) {
+            rivals.add(user, ());
+        }
+    }
+    for (rival, ()) in rivals.distinct(subject) {
         let finding = if let Some(HpaRole::Makes { field, rename_help, .. }) = &subject.claims.hpa {
             let message =
                 format!("the HPA name {} belongs to {rival}, and that HPA would be overwritten", quoted(name));
@@ -65,9 +70,6 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
             Finding::new(&HPA_NAME_TAKEN, &subject.claims.target.field, message, "give this HPA another name")
         };
         findings.add(finding.against(rival));
-    }
-    if users.next().is_some() {
-        subject.neighbourhood.give_up();
     }
 }
 

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::subject::Subject;
 use crate::model::{
-    claims::{Claims, HpaRole},
+    claims::HpaRole,
     kind::Reference,
     view::{Entry, Neighbourhood},
 };
@@ -39,26 +39,6 @@ impl<'a> Lineage<'a> {
             || takes_over(self.entry, other.entry)
             || takes_over(other.entry, self.entry)
     }
-}
-
-/// Keeps one finding for each autoscaler among `rivals`, against the object that somebody wrote, and none for the
-/// subject's own.
-pub fn distinct_rivals<'a, T>(subject: &Subject<'a>, mut rivals: Vec<(&'a Arc<Entry>, T)>) -> Vec<(&'a Arc<Entry>, T)> {
-    if rivals.is_empty() {
-        return rivals;
-    }
-    rivals.sort_by_key(|(rival, _)| {
-        let is_made = rival.claims().is_some_and(|claims| claims.maker.is_some());
-        (is_made, rival.claims().is_some_and(is_hpa), rival.kind.kind, &rival.name)
-    });
-    let mut known = vec![Lineage::of(subject.entry, subject.neighbourhood)];
-    rivals.retain(|(rival, _)| {
-        let lineage = Lineage::of(rival, subject.neighbourhood);
-        let is_new = !known.iter().any(|other| other.is_one_with(&lineage));
-        known.push(lineage);
-        is_new
-    });
-    rivals
 }
 
 /// Whether its maker scales the same target, so that each finding about it would only repeat one about the maker.
@@ -94,8 +74,4 @@ fn takes_over(maker: &Entry, hpa: &Entry) -> bool {
     };
     let was_restored = labelled_maker.as_ref() == Some(&maker.name) && ours.target.is_same_as(&theirs.target);
     *name == hpa.name && (*adopts || was_restored)
-}
-
-fn is_hpa(claims: &Claims) -> bool {
-    matches!(claims.hpa, Some(HpaRole::Is { .. }))
 }

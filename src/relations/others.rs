@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{lineage::distinct_rivals, subject::Subject};
+use super::{rivals::Rivals, subject::Subject};
 use crate::model::{
     claims::{Claims, Slot, UpdateMode},
     workload::Side,
@@ -22,8 +22,9 @@ pub fn other_autoscalers(subject: &Subject) -> Vec<OtherAutoscaler> {
     let targets = subject.scaled_objects();
     let others = targets.iter().flat_map(|target| {
         // Some of the peers are the subject's own makers and products.
-        let peers = distinct_rivals(subject, subject.peers(target).take(2 * MAX_LISTED).collect());
-        peers.into_iter().map(|(peer, claims)| OtherAutoscaler {
+        let mut peers = Rivals::default();
+        subject.peers(target).take(2 * MAX_LISTED).for_each(|(peer, claims)| peers.add(peer, claims));
+        peers.distinct(subject).into_iter().map(|(peer, claims)| OtherAutoscaler {
             kind: peer.kind.kind,
             name: peer.name.to_string(),
             target: target.reference.to_string(),

@@ -46,6 +46,8 @@ pub static OVERLAPPING_SELECTORS: Rule = Rule {
     "},
 };
 
+/// So many overlaps are searched for the worst. Any one of them gives the same verdict.
+const MAX_OVERLAPS: usize = 16;
 const HELP: &str = "give each workload a selector label of its own";
 
 pub fn check<'a>(subject: &Subject<'a>, target: &Scaled<'a>, findings: &mut Findings) {
@@ -55,14 +57,15 @@ pub fn check<'a>(subject: &Subject<'a>, target: &Scaled<'a>, findings: &mut Find
     }
     let (neighbourhood, field, ours) = (subject.neighbourhood, &subject.claims.target.field, &target.reference);
     let is_other = |other: &&Arc<Entry>| !other.is(ours);
-    if let Some(selector) = &workload.selector
-        && let Some(other) = neighbourhood.workloads_with_pods(selector).find(is_other)
-    {
+    let overlapped = workload.selector.iter().flat_map(|selector| neighbourhood.workloads_with_pods(selector));
+    let overlapped = overlapped.filter(is_other).take(MAX_OVERLAPS).map(|other| (other, counterpart(subject, other)));
+    // One finding is enough, about the overlap that does the most harm.
+    if let Some((other, rival)) = overlapped.min_by_key(|(_, rival)| rival.is_none()) {
         let finding = |effect| {
             let message = format!("the selector of {ours} also matches the pods of {other}, {effect}");
             Finding::new(&OVERLAPPING_SELECTORS, field, message, HELP)
         };
-        return findings.add(match counterpart(subject, other) {
+        return findings.add(match rival {
             Some(rival) => finding(format!("so this autoscaler and {rival} can both stop")).against(rival),
             None => finding("which skews the metrics".into()).about(other),
         });

@@ -1,6 +1,9 @@
 //! The autoscaler under judgement, and the objects that it scales.
 
-use std::{cell::OnceCell, sync::Arc};
+use std::{
+    cell::{Cell, OnceCell},
+    sync::Arc,
+};
 
 use smallvec::SmallVec;
 
@@ -20,9 +23,6 @@ const BASE_STEPS: usize = 50_000;
 /// A large autoscaler may take longer, in proportion.
 const STEPS_PER_CLAIM: usize = 20;
 
-/// After so many conflicts of one kind, the search for more stops.
-pub const MAX_CONFLICTS: usize = 32;
-
 /// Where the rules about `entry` may search, and for how long.
 pub fn neighbourhood_of<'a>(entry: &'a Entry, view: &'a View) -> Neighbourhood<'a> {
     let steps = BASE_STEPS + STEPS_PER_CLAIM * entry.claims().map_or(0, Claims::size);
@@ -36,6 +36,8 @@ pub struct Subject<'a> {
     pub(super) neighbourhood: &'a Neighbourhood<'a>,
     /// The part of each quota that it may fill, if not all.
     pub(super) quota_share: Option<&'a Factor>,
+    /// A rule has found more rivals than it lists, so some got no verdict.
+    pub(super) has_unlisted_rivals: Cell<bool>,
     /// What the namespace's LimitRanges give a container, merged.
     container_defaults: OnceCell<Resources>,
 }
@@ -55,7 +57,14 @@ impl<'a> Subject<'a> {
         neighbourhood: &'a Neighbourhood<'a>,
         quota_share: Option<&'a Factor>,
     ) -> Option<Self> {
-        Some(Self { entry, claims: entry.claims()?, neighbourhood, quota_share, container_defaults: OnceCell::new() })
+        Some(Self {
+            entry,
+            claims: entry.claims()?,
+            neighbourhood,
+            quota_share,
+            has_unlisted_rivals: Cell::default(),
+            container_defaults: OnceCell::new(),
+        })
     }
 
     pub(super) fn scaled_objects(&self) -> SmallVec<[Scaled<'a>; 1]> {

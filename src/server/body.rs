@@ -56,9 +56,13 @@ impl Received {
 
 impl Default for BodyAllowance {
     fn default() -> Self {
-        let [ordinary, large, discards, large_turn] =
-            [ALLOWANCE_BYTES, ALLOWANCE_BYTES, MAX_DISCARDS, 1].map(|permits| Arc::new(Semaphore::new(permits)));
-        Self { ordinary, large, discards, large_turn }
+        let semaphore = |permits| Arc::new(Semaphore::new(permits));
+        Self {
+            ordinary: semaphore(ALLOWANCE_BYTES),
+            large: semaphore(ALLOWANCE_BYTES),
+            discards: semaphore(MAX_DISCARDS),
+            large_turn: semaphore(1),
+        }
     }
 }
 

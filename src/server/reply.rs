@@ -44,14 +44,14 @@ struct Response<'a> {
 impl Answer {
     pub fn encode(&self) -> Vec<u8> {
         let allowed = !self.report.has_errors();
-        let patch = if self.patch.is_empty() { None } else { serde_json::to_vec(&self.patch).ok() };
+
         let response = Response {
             uid: &self.header.uid,
             allowed,
             status: (!allowed).then(|| self.refusal()),
             warnings: warnings(&self.report),
-            patch_type: patch.as_ref().map(|_| "JSONPatch"),
-            patch: patch.map(|patch| BASE64_STANDARD.encode(patch)),
+            patch_type: self.patch.as_ref().map(|_| "JSONPatch"),
+            patch: self.patch.as_ref().map(|patch| BASE64_STANDARD.encode(patch)),
         };
         let mut json = Vec::with_capacity(512 + response.patch.as_ref().map_or(0, String::len));
         // Strings, booleans and maps with string keys always serialize.

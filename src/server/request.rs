@@ -1,4 +1,4 @@
-//! Decodes an AdmissionReview in one pass. The old object, half of an update's bytes, is only skipped over.
+//! Decodes an AdmissionReview in one pass. The old object, half of an update's bytes, is left for whoever needs it.
 
 use jiter::{Jiter, Peek};
 
@@ -36,7 +36,7 @@ pub struct Header {
 pub struct Request<'a> {
     pub header: Header,
     pub object: Option<Document>,
-    /// As JSON.
+    /// JSON that starts with the old object.
     pub old_object: Option<&'a [u8]>,
 }
 
@@ -44,12 +44,18 @@ impl<'a> Request<'a> {
     pub fn decode(body: &'a [u8]) -> Result<Self, NoReview> {
         let (mut request, mut version, mut kind) = (Self::default(), Name::default(), Name::default());
         let mut parser = Jiter::new(body);
-        for_each_entry(&mut parser, &["apiVersion", "kind", "request"], |parser, key| match key {
+        let ending = for_each_entry(&mut parser, &["apiVersion", "kind", "request"], |parser, key| match key {
             "apiVersion" => read_text(parser, &mut version),
             "kind" => read_text(parser, &mut kind),
-            _ => request.read(parser, body.len()),
+            _ => {
+                // The API server sends the envelope's own keys first, and so lets us stop early.
+                let has_envelope = !version.is_empty() && !kind.is_empty();
+                request.read(parser, body, if has_envelope { Next::Stop } else { Next::Continue })
+            }
         })?;
-        parser.finish().map_err(SyntaxError::from)?;
+        if ending == Next::Continue {
+            parser.finish().map_err(SyntaxError::from)?;
+        }
 
         let fault = |text: String| Err(NoReview::Content(text));
         match VERSIONS.into_iter().find(|known| *known == version) {
@@ -60,25 +66,40 @@ impl<'a> Request<'a> {
         }
     }
 
-    fn read(&mut self, parser: &mut Jiter<'a>, body_bytes: usize) -> Result<(), SyntaxError> {
+    /// `at_old_object` is what may be done there, if nothing that we need can follow.
+    fn read(&mut self, parser: &mut Jiter<'a>, body: &'a [u8], at_old_object: Next) -> Result<Next, SyntaxError> {
         let (header, mut operation, mut subresource) = (&mut self.header, Name::default(), Name::default());
+        let mut keys_read = 0;
         let keys = ["uid", "kind", "name", "namespace", "operation", "subResource", "userInfo", "object", "oldObject"];
-        for_each_entry(parser, &keys, |parser, key| match key {
-            "uid" => read_text(parser, &mut header.uid),
-            "name" => read_text(parser, &mut header.name),
-            "namespace" => read_text(parser, &mut header.namespace),
-            "operation" => read_text(parser, &mut operation),
-            "subResource" => read_text(parser, &mut subresource),
-            "userInfo" => for_each_entry(parser, &["username"], |parser, _| read_text(parser, &mut header.user)),
-            "kind" => for_each_entry(parser, &["group", "kind"], |parser, key| {
-                read_text(parser, if key == "group" { &mut header.group } else { &mut header.kind })
-            }),
-            "object" => json::read_object(parser, body_bytes).map(|object| self.object = Some(object)),
-            _ => {
-                let start = parser.current_index();
-                parser.next_skip()?;
-                self.old_object = Some(parser.slice_to_current(start));
-                Ok(())
+        let ending = for_each_entry(parser, &keys, |parser, key| {
+            keys_read += 1;
+            match key {
+                "uid" => read_text(parser, &mut header.uid),
+                "name" => read_text(parser, &mut header.name),
+                "namespace" => read_text(parser, &mut header.namespace),
+                "operation" => read_text(parser, &mut operation),
+                "subResource" => read_text(parser, &mut subresource),
+                "userInfo" => for_each_entry(parser, &["username"], |parser, _| read_text(parser, &mut header.user)),
+                "kind" => for_each_entry(parser, &["group", "kind"], |parser, key| {
+                    read_text(parser, if key == "group" { &mut header.group } else { &mut header.kind })
+                }),
+                "object" => {
+                    self.object = Some(json::read_object(parser, body.len())?);
+                    Ok(Next::Continue)
+                }
+                _ => {
+                    let rest = &body[parser.current_index()..];
+                    self.old_object = Some(rest);
+                    // Parsing it only to find its end was a quarter of an update's cost. The API server sends it last
+                    // of what we read, and a search for the one key that may be absent is far quicker.
+                    let is_last =
+                        keys_read >= keys.len() - 1 && memchr::memmem::find(rest, b"\"subResource\"").is_none();
+                    if at_old_object == Next::Stop && is_last {
+                        return Ok(Next::Stop);
+                    }
+                    parser.next_skip()?;
+                    Ok(Next::Continue)
+                }
             }
         })?;
         header.occasion = match (operation.as_str(), subresource.as_str()) {
@@ -86,29 +107,40 @@ impl<'a> Request<'a> {
             ("UPDATE", "") => Some(Occasion::Update),
             _ => None,
         };
-        Ok(())
+        Ok(ending)
     }
+}
+
+/// Whether the rest of the body is to be parsed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Next {
+    Continue,
+    Stop,
 }
 
 /// Reads a map. `read` must consume the value of each of the `keys` that is there and not null.
 fn for_each_entry<'a>(
     parser: &mut Jiter<'a>,
     keys: &[&'static str],
-    mut read: impl FnMut(&mut Jiter<'a>, &'static str) -> Result<(), SyntaxError>,
-) -> Result<(), SyntaxError> {
+    mut read: impl FnMut(&mut Jiter<'a>, &'static str) -> Result<Next, SyntaxError>,
+) -> Result<Next, SyntaxError> {
     let known = |key: Option<&[u8]>| key.map(|key| keys.iter().copied().find(|known| known.as_bytes() == key));
     let mut next = known(parser.next_object_bytes()?);
     while let Some(key) = next {
         match (key, parser.peek()?) {
-            (Some(key), first) if first != Peek::Null => read(parser, key)?,
+            (Some(key), first) if first != Peek::Null => {
+                if read(parser, key)? == Next::Stop {
+                    return Ok(Next::Stop);
+                }
+            }
             (_, first) => parser.known_skip(first)?,
         }
         next = known(parser.next_key_bytes()?);
     }
-    Ok(())
+    Ok(Next::Continue)
 }
 
-fn read_text<T: for<'t> From<&'t str>>(parser: &mut Jiter<'_>, place: &mut T) -> Result<(), SyntaxError> {
+fn read_text<T: for<'t> From<&'t str>>(parser: &mut Jiter<'_>, place: &mut T) -> Result<Next, SyntaxError> {
     *place = parser.next_str()?.into();
-    Ok(())
+    Ok(Next::Continue)
 }

@@ -20,14 +20,15 @@ pub struct Answer {
     pub header: Header,
     /// `None` if the request is none of our business.
     pub kind: Option<&'static str>,
-    pub patch: json_patch::Patch,
+    /// A JSON patch.
+    pub patch: Option<Vec<u8>>,
     pub report: Report,
 }
 
 pub fn answer(engine: &Engine, view: Option<&SharedView>, route: Route, body: &[u8]) -> Result<Answer, NoReview> {
     let Request { header, object, old_object } = Request::decode(body)?;
     let is_exempt = engine.config.exempts_namespace(&header.namespace) || engine.config.exempts_user(&header.user);
-    let mut answer = Answer { header, kind: None, patch: json_patch::Patch::default(), report: Report::default() };
+    let mut answer = Answer { header, kind: None, patch: None, report: Report::default() };
     let header = &answer.header;
     let kind = families::find_kind(&header.group, &header.kind).filter(|kind| kind.api.role == Role::Autoscaler);
     let (Some(kind), Some(occasion), false) = (kind, header.occasion, is_exempt) else { return Ok(answer) };

@@ -116,7 +116,7 @@ fn record(state: &State, route: Route, enforcement: Enforcement, answer: &Answer
     let verdict = match answer.kind {
         None => "skipped",
         Some(_) if may_refuse && answer.report.has_errors() => "refused",
-        Some(_) if !answer.patch.is_empty() => "patched",
+        Some(_) if answer.patch.is_some() => "patched",
         Some(_) => "allowed",
     };
     let (metrics, kind) = (&state.metrics, answer.kind.unwrap_or("other"));

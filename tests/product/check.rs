@@ -134,6 +134,13 @@ fn an_object_that_appears_twice_is_not_its_own_rival() {
 }
 
 #[test]
+fn a_document_that_a_later_one_replaces_competes_with_nothing() {
+    let moved = crate::support::objects::hpa("default", "a", "api");
+    let content = [hpa("a"), hpa("b"), moved].map(|object| object.to_string()).join("\n");
+    assert_eq!(outcome(&[("all.json", content)], &["."]), expected(0, &["duplicate-object"]));
+}
+
+#[test]
 fn the_namespace_flag_places_objects_that_name_none() {
     let files =
         [("a.json", hpa("a").to_string()), ("b.json", hpa("b").to_string().replace(",\"namespace\":\"default\"", ""))];

@@ -67,6 +67,23 @@ fn other_kinds_subresources_and_operations_pass_untouched() {
 }
 
 #[test]
+fn the_order_of_a_reviews_keys_changes_no_answer() {
+    let (webhook, faulty) = (Webhook::start(&[]), with_windows(&["1d"]));
+    let in_the_api_servers_order = |old: &Value, tail: &str| {
+        let kind = json!({"group": "autoscale.scale.shikanon.com", "kind": "SimpleAutoScaler"});
+        let body = format!(
+            r#"{{"kind":"AdmissionReview","apiVersion":"admission.k8s.io/v1","request":{{"uid":"1","kind":{kind},
+            "name":"web","namespace":"default","operation":"UPDATE","userInfo":{{"username":"tester"}},
+            "object":{faulty},"oldObject":{old},"dryRun":false{tail}}}}}"#
+        );
+        verdict(&webhook.post("/validate", body).unwrap().json::<Value>().unwrap()["response"])
+    };
+    assert_eq!(in_the_api_servers_order(&faulty, ""), warned("malformed-duration"));
+    assert_eq!(in_the_api_servers_order(&with_windows(&["5m"]), ""), refused("malformed-duration"));
+    assert_eq!(in_the_api_servers_order(&faulty, r#","subResource":"status""#), crate::gate::clean());
+}
+
+#[test]
 fn a_body_that_is_no_review_gets_its_status_and_reason() {
     let webhook = Webhook::start(&[]);
     let review = objects::review(&hpa("web"), Some(&hpa("web")));

@@ -47,6 +47,7 @@ fn a_search_that_is_cut_short_says_so() {
     let rivals: Vec<Value> = (0..40).map(waived).collect();
     assert_eq!(Gate::seeing(&rivals[..30]).create(&hpa("new")), clean());
     assert_eq!(Gate::seeing(&rivals).create(&hpa("new")), warned("not-fully-examined"));
+    assert_eq!(Gate::seeing(&rivals).add(&[hpa("z")]).create(&hpa("new")).errors, ["competing-autoscalers"]);
 }
 
 #[test]

@@ -48,6 +48,11 @@ fn a_restored_hpa_with_a_custom_name_is_its_makers_own() {
 }
 
 #[test]
+fn a_rival_that_also_holds_the_hpa_name_is_one_mistake() {
+    assert_eq!(Gate::seeing(&[hpa("keda-hpa-web")]).create(&scaled("web")), refused("competing-autoscalers"));
+}
+
+#[test]
 fn an_hpa_may_not_take_the_name_that_keda_will_use() {
     assert_eq!(
         Gate::seeing(&[scaled("web")]).create(&objects::hpa("default", "keda-hpa-web", "api")),

@@ -37,6 +37,8 @@ pub struct Member<'a> {
     pub inspection: Inspection<'a>,
     /// The earlier member that this one replaces in the view, if they stand in one file.
     pub namesake: Option<usize>,
+    /// A later document of its file takes its place, so it never meets the other objects.
+    pub is_replaced: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,6 +88,7 @@ pub fn lay_over<'a, T>(
             let is_one_file = earlier.decoded.file.zip(later.decoded.file).is_some_and(|(a, b)| std::ptr::eq(a, b));
             if is_one_file && earlier.inspection.entry.is_version_of(&later.inspection.entry) {
                 members[pair[1]].namesake = Some(pair[0]);
+                members[pair[0]].is_replaced = members[pair[0]].decoded.object.known_name().is_some();
             }
         }
         for entry in order.into_iter().map(|index| &members[index].inspection.entry) {
@@ -110,5 +113,5 @@ fn inspect<'a>(engine: &'a Engine, decoded: Decoded<'a>, view: &View, purpose: P
     if purpose == Purpose::Check {
         inspection.model = None;
     }
-    Member { decoded, inspection, namesake: None }
+    Member { decoded, inspection, namesake: None, is_replaced: false }
 }

@@ -58,7 +58,7 @@ pub fn explain(revision: &Revision, question: &Question) -> Explanation {
             explanation.say("Works through a ScaledObject that Knative's KEDA extension makes.");
         }
         (Scaler::Kpa, Some(decider)) => {
-            if revision.config.get(config_map::SCALE_TO_ZERO) == 0.0 {
+            if revision.config_map.get(config_map::SCALE_TO_ZERO) == 0.0 {
                 spec.min.value = spec.min.value.map(|min| min.max(1));
             }
             decider.explain(revision, &spec, &mut explanation);
@@ -70,7 +70,7 @@ pub fn explain(revision: &Revision, question: &Question) -> Explanation {
             explanation.say(format!("Leaves {} to an autoscaler that is not Knative's own.", spec.target.label()))
         }
     }
-    if !revision.config.is_seen() {
+    if !revision.config_map.is_seen() {
         explanation.say("This assumes Knative's default config-autoscaler.");
     }
     explanation
@@ -90,7 +90,7 @@ fn add_hpa(revision: &Revision, spec: &HpaSpec, explanation: &mut Explanation) {
 
 impl<'a> Decider<'a> {
     fn new(revision: &Revision<'a>) -> Option<Self> {
-        let (annotations, config, metric) = (&revision.annotations, &revision.config, revision.metric()?);
+        let (annotations, config, metric) = (&revision.annotations, &revision.config_map, revision.metric()?);
         let (total_value, default_utilization) = match (metric, revision.container_concurrency? as f64) {
             ("rps", _) => (revision.setting(&annotations::TARGET, config_map::RPS_TARGET)?, RPS_UTILIZATION),
             ("concurrency", 0.0) => {

@@ -122,10 +122,7 @@ fn check_kpa(revision: &Revision, findings: &mut Findings) {
             "lower the target, or raise containerConcurrency",
         ));
     }
-    // Whoever writes these without a class may have made hpa the cluster's default.
-    if doubt.is_none()
-        && let Some(first) = written.read_only_by(ReadBy::KedaExtension).next()
-    {
+    if let Some(first) = written.read_only_by(ReadBy::KedaExtension).next() {
         let message = "Knative's KEDA extension reads this annotation, and only under the hpa class";
         findings.add(Finding::new(&INEFFECTIVE_SETTING, first.field, message, format!("set class to {HPA_CLASS}")));
     }
@@ -193,7 +190,7 @@ fn is_default(revision: &Revision, annotation: &Annotation) -> bool {
         (&annotations::RETENTION_PERIOD, config_map::RETENTION_PERIOD),
     ];
     match defaults.into_iter().find(|(key, _)| std::ptr::eq(*key, annotation.key)) {
-        Some((_, default)) => annotation.number == Given::Known(revision.config.get(default)),
+        Some((_, default)) => annotation.number == Given::Known(revision.config_map.get(default)),
         None => annotation.text == Given::Known("linear"),
     }
 }

@@ -35,7 +35,7 @@ pub struct Revision<'a> {
     pub object: Object<'a>,
     pub name: Option<String>,
     pub annotations: Annotations<'a>,
-    pub config: ConfigMap,
+    pub config_map: ConfigMap,
     pub class: Class,
     pub scaler: Scaler,
     /// 0 means no limit.
@@ -62,7 +62,11 @@ impl<'a> Revision<'a> {
 
         let annotations = Annotations::read(metadata.get("annotations"), reader);
         let config = ConfigMap(inputs.settings);
-        let class = match annotations.get(&annotations::CLASS).text.or(config.class().unwrap_or(KPA_CLASS)) {
+        // The KEDA extension serves only the hpa class, so its annotations tell what an unseen ConfigMap chooses.
+        let is_for_extension = annotations.read_only_by(ReadBy::KedaExtension).next().is_some();
+        let default_class =
+            if is_for_extension && !config.is_seen() { HPA_CLASS } else { config.class().unwrap_or(KPA_CLASS) };
+        let class = match annotations.get(&annotations::CLASS).text.or(default_class) {
             Some(KPA_CLASS) => Class::Kpa,
             Some(HPA_CLASS) => Class::Hpa,
             _ => Class::Other,
@@ -80,7 +84,7 @@ impl<'a> Revision<'a> {
             name,
             scaler: scaler(class, &annotations),
             annotations,
-            config,
+            config_map: config,
             class,
             container_concurrency,
             is_reachable: pod_spec.is_some() || spec.get("reachability").text() != Some("Unreachable"),
@@ -91,12 +95,12 @@ impl<'a> Revision<'a> {
 
     /// The doubt about the class, if a ConfigMap that we cannot see could choose another.
     pub fn class_doubt(&self) -> Option<Doubt> {
-        (!self.annotations.has(&annotations::CLASS) && !self.config.is_seen()).then_some(CONFIG_UNSEEN)
+        (!self.annotations.has(&annotations::CLASS) && !self.config_map.is_seen()).then_some(CONFIG_UNSEEN)
     }
 
     /// The annotation, else the ConfigMap's value.
     pub fn setting(&self, annotation: &'static AnnotationKey, fallback: ConfigKey) -> Option<f64> {
-        self.annotations.number(annotation).or(self.config.get(fallback))
+        self.annotations.number(annotation).or(self.config_map.get(fallback))
     }
 
     pub fn metric(&self) -> Option<&'a str> {
@@ -110,7 +114,7 @@ impl<'a> Revision<'a> {
             Effective::or_default(
                 annotation.field,
                 annotation.number.map(|count| count as i64),
-                self.config.get(fallback) as i64,
+                self.config_map.get(fallback) as i64,
             )
         };
         let mut min = bound(&annotations::MIN_SCALE, config_map::MIN_SCALE);

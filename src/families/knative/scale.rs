@@ -54,7 +54,7 @@ fn check_bounds(revision: &Revision, spec: &HpaSpec, findings: &mut Findings) {
         Effective::written(annotation.field, annotation.number.known().map(|count| count as i64))
     };
     let (min, mut max) = (written(&annotations::MIN_SCALE), written(&annotations::MAX_SCALE));
-    let ceiling = revision.config.get(config_map::MAX_SCALE_LIMIT) as i64;
+    let ceiling = revision.config_map.get(config_map::MAX_SCALE_LIMIT) as i64;
     if let Some(count) = max.value.filter(|count| ceiling > 0 && !(1..=ceiling).contains(count)) {
         let message = format!("Knative refuses {count}, because the cluster's max-scale-limit is {ceiling}");
         findings.add(Finding::new(&FORBIDDEN_BY_CONFIG, max.field, message, format!("it must be 1 to {ceiling}")));
@@ -81,11 +81,11 @@ fn check_bounds(revision: &Revision, spec: &HpaSpec, findings: &mut Findings) {
 fn check_initial_scale(revision: &Revision, spec: &HpaSpec, findings: &mut Findings) {
     let initial = revision.annotations.get(&annotations::INITIAL_SCALE);
     let Some(count) = initial.number.known().map(|count| count as i64) else { return };
-    if count == 0 && revision.config.get(config_map::ALLOW_ZERO_INITIAL_SCALE) == 0.0 {
+    if count == 0 && revision.config_map.get(config_map::ALLOW_ZERO_INITIAL_SCALE) == 0.0 {
         let message = "Knative refuses 0 unless config-autoscaler sets allow-zero-initial-scale";
         let finding =
             Finding::new(&FORBIDDEN_BY_CONFIG, initial.field, message, "write 1 or more, or allow zero there");
-        findings.add(finding.with_doubt((!revision.config.is_seen()).then_some(CONFIG_UNSEEN)));
+        findings.add(finding.with_doubt((!revision.config_map.is_seen()).then_some(CONFIG_UNSEEN)));
     } else if let Some(max) = spec.max.value.filter(|max| count > *max)
         && revision.scaler != Scaler::Others
     {

@@ -86,13 +86,9 @@ pub fn factor(model: &ScaleFactor, spec: Value) -> Explanation {
 
 /// The spec as the API server will store it.
 pub fn defaulted_spec(model: &dyn Autoscaler, spec: Field) -> Value {
-    let mut patch = Patch::default();
+    let mut patch = Patch::new(|_| true);
     model.add_defaults(&mut patch);
-    let mut object = json!({"spec": spec.to_json()});
-    match json_patch::patch(&mut object, &patch.into_json_patch(|_| true)) {
-        Ok(()) => object["spec"].take(),
-        Err(_) => Value::Null,
-    }
+    patch.apply(json!({"spec": spec.to_json()})).map_or(Value::Null, |mut object| object["spec"].take())
 }
 
 fn describe(name: &str, policy: &Policy) -> String {
