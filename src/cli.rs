@@ -1,6 +1,7 @@
 //! The command line.
 
 mod check;
+mod cluster_arguments;
 mod engine_arguments;
 mod explain;
 mod input;

@@ -2,8 +2,10 @@
 
 mod admin;
 mod body;
+mod dispatch;
 pub mod listener;
 mod metrics;
+mod record;
 mod reply;
 mod request;
 pub mod review;
@@ -29,7 +31,11 @@ use tokio::{
 
 pub use self::tls::Certificate;
 use self::{metrics::Metrics, state::State};
-use crate::{cluster, engine::Engine, model::view::SharedView};
+use crate::{
+    cluster::{self, Access, Cluster, Confirmer},
+    engine::Engine,
+    model::view::SharedView,
+};
 
 /// After this the server is ready without a full view, so that an API outage cannot keep it from starting.
 const FIRST_SYNC_TIMEOUT: Duration = Duration::from_secs(30);
@@ -43,6 +49,7 @@ pub struct Options {
     pub admin_listen: SocketAddr,
     pub certificate: Certificate,
     pub client_ca: Option<PathBuf>,
+    pub access: Access,
     pub watches_cluster: bool,
     pub warn_only: bool,
     /// How long reviews are still answered after SIGTERM.
@@ -63,11 +70,14 @@ pub async fn serve(engine: Engine, options: Options) -> anyhow::Result<()> {
     let metrics = Arc::new(Metrics::default());
     let (socket, admin_socket) = (listener::bind(options.listen)?, listener::bind(options.admin_listen)?);
     let (address, admin_address) = (socket.local_addr()?, admin_socket.local_addr()?);
-    let mut certificate = tls::Loader::start(options.certificate, options.client_ca, &metrics).await?;
+    let needs_cluster = options.watches_cluster || matches!(options.certificate, Certificate::SelfManaged(_));
+    let cluster = if needs_cluster { Some(Cluster::find(&options.access).await?) } else { None };
+    let client = cluster.as_ref().map(Cluster::client).transpose()?;
+    let mut certificate = tls::Loader::start(options.certificate, options.client_ca, client.clone(), &metrics)?;
     let state = Arc::new(State {
         engine: Arc::new(engine),
         view: options.watches_cluster.then(SharedView::default),
-        client: if options.watches_cluster { Some(cluster::connect().await?) } else { None },
+        confirmer: client.map(Confirmer::new),
         warn_only: options.warn_only,
         bodies: body::BodyAllowance::default(),
         connections: listener::Connections::new(metrics.refused_connections.clone()),
@@ -75,11 +85,12 @@ pub async fn serve(engine: Engine, options: Options) -> anyhow::Result<()> {
         is_stopping: AtomicBool::new(false),
         metrics,
     });
-    let first_sync = match &state.view {
-        Some(view) => {
-            Some(cluster::start_watches(Arc::clone(&state.engine), view.clone(), state.metrics.watches.clone()).await?)
-        }
-        None => None,
+    let first_sync = match (cluster, &state.view) {
+        (Some(cluster), Some(view)) => Some(
+            cluster::start_watches(cluster, Arc::clone(&state.engine), view.clone(), state.metrics.watches.clone())
+                .await?,
+        ),
+        _ => None,
     };
 
     let (has_certificate, certificate_arrives) = tokio::sync::oneshot::channel();

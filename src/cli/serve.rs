@@ -5,7 +5,7 @@ use std::{net::SocketAddr, path::PathBuf, process::ExitCode};
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
 
-use super::engine_arguments::EngineArguments;
+use super::{cluster_arguments::ClusterArguments, engine_arguments::EngineArguments};
 use crate::{
     certs::{Keeper, Lifetimes},
     server::{self, Certificate, Options},
@@ -39,6 +39,8 @@ pub struct Arguments {
     /// Watch the cluster, for the rules about several objects
     #[arg(long)]
     cluster: bool,
+    #[command(flatten)]
+    access: ClusterArguments,
     /// Refuse nothing: give every error as a warning
     #[arg(long)]
     warn_only: bool,
@@ -97,6 +99,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         admin_listen: arguments.admin_listen,
         certificate,
         client_ca: arguments.client_ca,
+        access: arguments.access.access(),
         watches_cluster: arguments.cluster,
         warn_only: arguments.warn_only,
         shutdown_delay: arguments.shutdown_delay.unsigned_abs(),

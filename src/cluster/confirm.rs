@@ -17,8 +17,23 @@ use crate::{
 
 const TIMEOUT: Duration = Duration::from_secs(1);
 
-/// Decides each error again, by what the API server says of its rival.
-pub async fn confirm_rivals(client: &Client, engine: &Engine, view: &SharedView, report: &mut Report) {
+/// Makes the live reads of all reviews.
+pub struct Confirmer {
+    client: Client,
+}
+
+impl Confirmer {
+    pub fn new(client: Client) -> Self {
+        Self { client }
+    }
+
+    /// Decides each error again, by what the API server says of its rival.
+    pub async fn confirm_rivals(&self, engine: &Arc<Engine>, view: &SharedView, report: &mut Report) {
+        confirm_rivals(&self.client, engine, view, report).await;
+    }
+}
+
+async fn confirm_rivals(client: &Client, engine: &Engine, view: &SharedView, report: &mut Report) {
     let mut rivals: Vec<Arc<Entry>> =
         report.with(Severity::Error).filter_map(|error| error.finding.rival.clone()).collect();
     rivals.sort_by_key(Arc::as_ptr);

@@ -32,12 +32,13 @@ const LAST_RETRY_AFTER_LIST: Duration = Duration::from_secs(60);
 /// Starts the watches on a thread of their own, so that decoding a list delays no review.
 /// The receiver completes once every kind is synced or known to be unavailable.
 pub async fn start_watches(
+    cluster: super::Cluster,
     engine: Arc<Engine>,
     view: SharedView,
     metrics: WatchMetrics,
 ) -> anyhow::Result<oneshot::Receiver<()>> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let connecting = runtime.spawn(super::connect());
+    let connecting = runtime.spawn(async move { cluster.client() });
     let handle = runtime.handle().clone();
     std::thread::Builder::new().name("watches".into()).spawn(move || runtime.block_on(std::future::pending::<()>()))?;
 

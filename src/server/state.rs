@@ -3,7 +3,7 @@
 use std::sync::{Arc, atomic::AtomicBool};
 
 use super::{body::BodyAllowance, listener::Connections, metrics::Metrics};
-use crate::{engine::Engine, model::view::SharedView};
+use crate::{cluster::Confirmer, engine::Engine, model::view::SharedView};
 
 pub struct State {
     pub engine: Arc<Engine>,
@@ -11,7 +11,7 @@ pub struct State {
     pub view: Option<SharedView>,
     pub metrics: Arc<Metrics>,
     /// For the live read of a rival.
-    pub client: Option<kube::Client>,
+    pub confirmer: Option<Confirmer>,
     pub warn_only: bool,
     pub bodies: BodyAllowance,
     pub connections: Connections,

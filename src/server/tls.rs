@@ -21,10 +21,7 @@ use time::OffsetDateTime;
 use tokio::sync::watch;
 
 use super::metrics::Metrics;
-use crate::{
-    certs::{self, Keeper, Pair},
-    cluster,
-};
+use crate::certs::{self, Keeper, Pair};
 
 /// Contents are compared, since a file watch misses the kubelet's swap of a symbolic link.
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
@@ -56,16 +53,21 @@ struct Material {
 
 impl Loader {
     /// Fails if a file is unusable now, since nobody may be reading the log yet.
-    pub async fn start(
+    pub fn start(
         certificate: Certificate,
         client_ca: Option<PathBuf>,
+        client: Option<kube::Client>,
         metrics: &Arc<Metrics>,
     ) -> anyhow::Result<Self> {
         let supply = match certificate {
             Certificate::Files { chain, key } => Supply::Files { chain, key },
             Certificate::SelfManaged(keeper) => {
                 let (sender, receiver) = watch::channel(None);
-                tokio::spawn(keeper.run(cluster::connect().await?, sender, metrics.certificate_failures.clone()));
+                tokio::spawn(keeper.run(
+                    client.context("self-managed certificates need a cluster")?,
+                    sender,
+                    metrics.certificate_failures.clone(),
+                ));
                 Supply::Secret(receiver)
             }
         };

@@ -3,9 +3,12 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod access;
 mod chart;
 mod command_line;
+mod confinement;
 mod crds;
+mod exposure;
 mod families;
 mod installation;
 mod modes;

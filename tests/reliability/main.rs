@@ -10,8 +10,10 @@ mod rig;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod blindness;
 mod certificate_files;
 mod client_ca;
+mod floods;
 mod install;
 mod limits;
 mod managed_certificates;
@@ -19,3 +21,4 @@ mod outage;
 mod overload;
 mod shutdown;
 mod soak;
+mod token;

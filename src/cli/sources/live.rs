@@ -11,7 +11,7 @@ use crate::{
         input::{File, Problem},
         output::tell,
     },
-    cluster::{self, Snapshot},
+    cluster::{Access, Cluster, Snapshot},
     engine::Engine,
     families::Kind,
     model::{kind::Scope, object::Object},
@@ -35,7 +35,7 @@ pub fn run<T>(
     work: impl Fn(&Set) -> T,
 ) -> anyhow::Result<Outcome<T>> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let client = runtime.block_on(cluster::connect())?;
+    let client = runtime.block_on(async { Cluster::find(&Access::default()).await?.client() })?;
     let default_namespace = namespace.unwrap_or(client.default_namespace());
     let scope = match selection {
         LiveSelection::Stored => namespace,
