@@ -23,10 +23,22 @@ pub fn shortened(text: &str, max_bytes: usize) -> Cow<'_, str> {
     format!("{}...", &text[..text.floor_char_boundary(max_bytes.saturating_sub(3))]).into()
 }
 
-/// Escapes whatever would end a line, steer a terminal or reorder the text around it.
+/// Whether a character is no plain text: it would end a line, steer a terminal, reorder its neighbours, or not show.
+/// These are Unicode's controls, its line and paragraph separators, and its default-ignorable and format characters.
+fn is_active(c: char) -> bool {
+    c.is_control()
+        || matches!(c,
+            '\u{ad}' | '\u{34f}' | '\u{600}'..='\u{605}' | '\u{61c}' | '\u{6dd}' | '\u{70f}' | '\u{890}'..='\u{891}'
+            | '\u{8e2}' | '\u{115f}'..='\u{1160}' | '\u{17b4}'..='\u{17b5}' | '\u{180b}'..='\u{180f}'
+            | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{3164}'
+            | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{ffa0}' | '\u{fff0}'..='\u{fffb}' | '\u{110bd}' | '\u{110cd}'
+            | '\u{13430}'..='\u{1343f}' | '\u{1bca0}'..='\u{1bca3}' | '\u{1d173}'..='\u{1d17a}'
+            | '\u{e0000}'..='\u{e0fff}')
+}
+
+/// Escapes every character that is no plain text.
 pub fn one_line(text: &str) -> Cow<'_, str> {
-    let is_active = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(is_active) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(is_active) {
         return text.into();
     }
     let mut escaped = String::with_capacity(text.len() + 8);
@@ -98,6 +110,15 @@ mod tests {
         assert_eq!(nearest("trigers", fields), Some("triggers"));
         assert_eq!(nearest("CPU", fields), Some("cpu"));
         assert_eq!(nearest("gpu", fields), None);
+    }
+
+    #[test]
+    fn every_control_format_and_invisible_character_is_escaped_and_nothing_else() {
+        let hidden = regex::Regex::new(r"[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]").unwrap();
+        for c in ('\0'..='\u{1ffff}').chain('\u{e0000}'..='\u{e1000}') {
+            let text = c.to_string();
+            assert_eq!(one_line(&text) != text, hidden.is_match(&text), "{}", c.escape_unicode());
+        }
     }
 
     #[test]
