@@ -4,6 +4,9 @@
 //! first such value and forgets positions, and a tree of maps allocates for every value. So a document is two
 //! buffers, its nodes in source order and their text, and rules read it through a [`Field`].
 
+// The accessors of this module and of the reader are marked `#[inline]`: without that, a large review takes a fifth
+// more instructions.
+
 mod builder;
 mod field;
 pub mod json;
@@ -116,10 +119,12 @@ impl Document {
         self.nodes.get(node as usize).map_or(0..0, |node| node.source.range())
     }
 
+    #[inline]
     fn str(&self, span: Span) -> &str {
         self.text.get(span.range()).unwrap_or_default()
     }
 
+    #[inline]
     fn children(&self, parent: u32) -> impl Iterator<Item = (u32, &Node)> {
         let end = self.nodes.get(parent as usize).map_or(0, |node| node.end);
         let mut next = parent + 1;

@@ -20,7 +20,7 @@ pub use report::{Report, Ruling, SeenConflicts};
 
 use crate::{
     document::Document,
-    families::{Autoscaler, Explanation, Kind, Patch, Question, check_metadata},
+    families::{Autoscaler, Explanation, Extent, Kind, Patch, Question, check_metadata},
     model::{
         finding::Findings,
         kind::Role,
@@ -60,7 +60,7 @@ impl Engine {
             }
             !is_error
         });
-        let reading = Reading::of(kind, object, &self.config, None);
+        let reading = Reading::of(kind, object, &self.config, None, Extent::Defaults);
         if let Some(model) = reading.model
             && !object.is_being_deleted()
             && !reading.findings.is_past_limit()
@@ -99,7 +99,7 @@ impl Engine {
         settings: Option<Labels>,
         origin: Origin,
     ) -> Inspection<'a> {
-        let mut reading = Reading::of(kind, object, &self.config, settings).checked(kind, object);
+        let mut reading = Reading::of(kind, object, &self.config, settings, Extent::Whole).checked(kind, object);
         if origin == Origin::File && reading.model.is_some() {
             check_metadata(object, &mut reading.findings);
         }
@@ -164,7 +164,7 @@ impl Engine {
         view: Option<&SharedView>,
     ) -> Option<(Entry, Findings)> {
         let settings = view.and_then(|view| kind.settings_in(&view.read()));
-        let mut reading = Reading::of(kind, object, &self.config, settings).checked(kind, object);
+        let mut reading = Reading::of(kind, object, &self.config, settings, Extent::Whole).checked(kind, object);
         let has_relations = view.is_some() || reading.model.as_ref().is_some_and(|model| model.measures_own_pod());
         if !has_relations && reading.findings.as_slice().is_empty() {
             return None;

@@ -22,7 +22,7 @@ mod target;
 mod vpa;
 
 pub use explanation::{Explanation, Question, Table};
-pub use family::{Autoscaler, Family, Inputs, Kind, Read, Validation};
+pub use family::{Autoscaler, Extent, Family, Inputs, Kind, Read, Validation};
 pub use names::check_metadata;
 pub use patch::Patch;
 pub use reader::Reader;

@@ -15,11 +15,21 @@ pub enum Author {
     Person,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kept {
+    Anything,
+    /// A plain value, and no list or map.
+    Scalar,
+    Nothing,
+}
+
 pub struct Builder {
     document: Document,
     author: Author,
     /// The maps and lists not yet closed, each with its count of children.
     open: SmallVec<[(u32, u32); 16]>,
+    /// While an object's `status` is open, how many maps and lists are, with it.
+    status_depth: Option<usize>,
     key: Span,
     key_source: Option<Span>,
 }
@@ -29,7 +39,7 @@ impl Builder {
     pub fn new(author: Author, source_bytes: usize) -> Self {
         let bytes = source_bytes.min(1 << 18);
         let document = Document { nodes: Vec::with_capacity(bytes / 48), text: String::with_capacity(bytes / 3) };
-        Self { document, author, open: SmallVec::new(), key: Span::default(), key_source: None }
+        Self { document, author, open: SmallVec::new(), status_depth: None, key: Span::default(), key_source: None }
     }
 
     pub fn len(&self) -> usize {
@@ -37,6 +47,7 @@ impl Builder {
     }
 
     /// Names the next value.
+    #[inline]
     pub fn key(&mut self, key: &str) {
         self.key = self.store(key);
     }
@@ -46,23 +57,22 @@ impl Builder {
         self.key_source = Some(Span::new(source));
     }
 
-    /// Whether no rule reads a value of this shape under `key` here. Such values are most of a stored object's bytes.
-    /// They are hidden in every format, so a parser may as well skip them.
-    pub fn is_unread(&self, key: &str, shape: Shape) -> bool {
-        // The key of the open map, or of the one so many levels above it.
-        let key_above = |levels: usize| {
-            let (index, _) = self.open.iter().rev().nth(levels)?;
-            Some(self.document.str(self.document.nodes[*index as usize].key))
-        };
+    /// What the rules read under `key` here. The rest is most of a stored object's bytes. It is hidden in every
+    /// format, so a parser may as well skip it.
+    #[inline]
+    pub fn kept_under(&self, key: &str) -> Kept {
         match key {
-            "managedFields" => key_above(0) == Some("metadata"),
-            "kubectl.kubernetes.io/last-applied-configuration" => true,
-            // Of an object's status we keep the plain values.
-            _ if matches!(shape, Shape::Map | Shape::List) && key_above(0) == Some("status") => {
-                self.open.len() == 2 || key_above(2) == Some("items")
-            }
-            _ => false,
+            "managedFields" if self.key_above(0) == Some("metadata") => Kept::Nothing,
+            "kubectl.kubernetes.io/last-applied-configuration" => Kept::Nothing,
+            _ if self.status_depth == Some(self.open.len()) => Kept::Scalar,
+            _ => Kept::Anything,
         }
+    }
+
+    /// The key of the open map, or of the one so many levels above it.
+    fn key_above(&self, levels: usize) -> Option<&str> {
+        let (index, _) = self.open.iter().rev().nth(levels)?;
+        Some(self.document.str(self.document.nodes[*index as usize].key))
     }
 
     /// How many maps and lists are open.
@@ -71,12 +81,14 @@ impl Builder {
     }
 
     /// Stores a scalar's text, for the `scalar` call that follows.
+    #[inline]
     pub fn store(&mut self, text: &str) -> Span {
         let start = self.document.text.len();
         self.document.text.push_str(text);
         Span::new(start..self.document.text.len())
     }
 
+    #[inline]
     pub fn scalar(&mut self, shape: Shape, text: Span, source: Range<usize>) {
         let is_placeholder =
             self.author == Author::Person && shape == Shape::Text && has_placeholder(self.document.str(text));
@@ -87,6 +99,7 @@ impl Builder {
         self.push(if is_placeholder { Shape::Placeholder } else { shape }, text, source);
     }
 
+    #[inline]
     pub fn open(&mut self, shape: Shape, source: Range<usize>) -> Result<(), SyntaxError> {
         if self.open.len() >= MAX_DEPTH {
             return Err(too_deep(source.start));
@@ -94,10 +107,16 @@ impl Builder {
         let index = self.len() as u32;
         self.push(shape, Span::default(), self.key_source.unwrap_or(Span::new(source)));
         self.open.push((index, 0));
+        // An object is the document, or an item of a list.
+        if self.key_above(0) == Some("status") && (self.open.len() == 2 || self.key_above(2) == Some("items")) {
+            self.status_depth.get_or_insert(self.open.len());
+        }
         Ok(())
     }
 
+    #[inline]
     pub fn close(&mut self) {
+        self.status_depth.take_if(|depth| *depth == self.open.len());
         let Some((index, _)) = self.open.pop() else { return };
         let end = self.len() as u32;
         let node = &mut self.document.nodes[index as usize];
@@ -162,10 +181,16 @@ impl Builder {
         Ok(())
     }
 
+    #[inline]
     fn push(&mut self, shape: Shape, text: Span, source: Span) {
         let mut key = std::mem::take(&mut self.key);
         self.key_source = None;
-        let is_hidden = self.author == Author::Person && self.is_unread(self.document.str(key), shape);
+        let is_hidden = self.author == Author::Person
+            && match self.kept_under(self.document.str(key)) {
+                Kept::Anything => false,
+                Kept::Scalar => matches!(shape, Shape::Map | Shape::List),
+                Kept::Nothing => true,
+            };
         let mut parent = 0;
         if let Some((index, children)) = self.open.last_mut() {
             parent = *index;

@@ -30,6 +30,7 @@ pub enum Value<'a> {
 }
 
 impl<'a> Field<'a> {
+    #[inline]
     pub(super) fn new(document: &'a Document, node: u32) -> Self {
         Self { document, node, absent: [None; 2] }
     }
@@ -38,6 +39,7 @@ impl<'a> Field<'a> {
         self.node
     }
 
+    #[inline]
     pub fn value(self) -> Value<'a> {
         let Some(node) = self.document.nodes.get(self.node as usize) else { return Value::Absent };
         if self.absent[0].is_some() {
@@ -55,6 +57,7 @@ impl<'a> Field<'a> {
         }
     }
 
+    #[inline]
     pub fn is_absent(self) -> bool {
         self.value() == Value::Absent
     }
@@ -64,6 +67,7 @@ impl<'a> Field<'a> {
         self.absent[0].is_none() && !self.is_absent()
     }
 
+    #[inline]
     pub fn text(self) -> Option<&'a str> {
         if let Value::Text(text) = self.value() { Some(text) } else { None }
     }
@@ -115,12 +119,14 @@ impl<'a> Field<'a> {
         }
     }
 
+    #[inline]
     pub fn get(self, key: &'static str) -> Self {
         let found = self.children_of(Shape::Map).find(|(_, node)| self.has_key(node, key));
         found.map_or_else(|| self.missing(key), |(index, _)| Self::new(self.document, index))
     }
 
     /// Looks up several keys in one pass, and shows every other entry to `on_other`. `record!` is its readable form.
+    #[inline]
     pub fn pick<const N: usize>(self, keys: &[&'static str; N], mut on_other: impl FnMut(&'a str, Self)) -> [Self; N] {
         // Node 0 is the root, so it is nobody's child.
         let mut found = [0; N];
@@ -187,11 +193,13 @@ impl<'a> Field<'a> {
         }
     }
 
+    #[inline]
     fn has_key(self, node: &super::Node, key: &str) -> bool {
         node.key.range().len() == key.len()
             && self.document.text.as_bytes().get(node.key.range()) == Some(key.as_bytes())
     }
 
+    #[inline]
     fn children_of(self, shape: Shape) -> impl Iterator<Item = (u32, &'a super::Node)> {
         let nodes = &self.document.nodes;
         let has_shape =
@@ -200,6 +208,7 @@ impl<'a> Field<'a> {
         self.document.children(if has_shape { self.node } else { nodes.len() as u32 })
     }
 
+    #[inline]
     fn missing(self, key: &'static str) -> Self {
         let absent = match self.absent {
             [None, _] => [Some(key), None],

@@ -4,7 +4,7 @@ use jiter::{Jiter, JiterError, Peek};
 
 use super::{
     Document, Shape, Span, SyntaxError,
-    builder::{Author, Builder},
+    builder::{Author, Builder, Kept},
 };
 
 /// The most values that one object may hold. Of a larger one from the API server, only so many are kept.
@@ -80,13 +80,13 @@ impl JsonReader {
         self.builder.open(Shape::Map, start..start + 1)?;
         let mut next_key = parser.known_object()?;
         while let Some(key) = next_key {
-            if !self.has_room_for(key) || self.builder.is_unread(key, Shape::Text) {
+            let kept = if self.has_room_for(key) { self.builder.kept_under(key) } else { Kept::Nothing };
+            if kept == Kept::Nothing {
                 parser.next_skip()?;
             } else {
-                let keeps_only_scalars = self.builder.is_unread(key, Shape::Map);
                 self.builder.key(key);
                 match parser.peek()? {
-                    first @ (Peek::Object | Peek::Array) if keeps_only_scalars => parser.known_skip(first)?,
+                    first @ (Peek::Object | Peek::Array) if kept == Kept::Scalar => parser.known_skip(first)?,
                     first => self.value(parser, first)?,
                 }
             }

@@ -2,7 +2,7 @@
 
 use super::{catalog, config::Config, limits, manifest_rules};
 use crate::{
-    families::{Autoscaler, Inputs, Kind, Read, Reader},
+    families::{Autoscaler, Extent, Inputs, Kind, Read, Reader},
     model::{finding::Findings, kind::Role, object::Object, view::Content},
     values::Labels,
 };
@@ -15,7 +15,13 @@ pub struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub fn of(kind: &'static Kind, object: &Object<'a>, config: &'a Config, settings: Option<Labels>) -> Self {
+    pub fn of(
+        kind: &'static Kind,
+        object: &Object<'a>,
+        config: &'a Config,
+        settings: Option<Labels>,
+        extent: Extent,
+    ) -> Self {
         let mut reader = Reader::default();
         if let Some(finding) = limits::too_many_values(kind.api.role, object) {
             // A workload's size is none of our business. Its autoscaler is told that it was not examined.
@@ -24,7 +30,7 @@ impl<'a> Reading<'a> {
         }
         let (model, content) = match kind.read {
             Read::Autoscaler(read) => {
-                let inputs = Inputs { kind: kind.api, defaults: &config.defaults, settings };
+                let inputs = Inputs { kind: kind.api, defaults: &config.defaults, settings, extent };
                 (Some(read(object, inputs, &mut reader)), Content::Opaque)
             }
             Read::Content(read) => (None, read(object, &mut reader)),

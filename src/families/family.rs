@@ -67,6 +67,15 @@ pub struct Inputs<'a> {
     pub defaults: &'a Defaults,
     /// The data of the kind's settings object, if we see it.
     pub settings: Option<Labels>,
+    pub extent: Extent,
+}
+
+/// How much of the model will be used.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    Whole,
+    /// Only its defaults. A read may leave as unknown what no default depends on, which spares `/mutate` a sixth.
+    Defaults,
 }
 
 /// An autoscaler's typed model. The read has reported each field that is faulty on its own.

@@ -40,7 +40,7 @@ pub(super) static FAMILY: Family = Family {
 };
 
 fn read_autoscaler<'a>(object: &Object<'a>, inputs: Inputs<'a>, reader: &mut Reader) -> Box<dyn Autoscaler + 'a> {
-    Box::new(SimpleAutoScaler::read(object, inputs.defaults, reader))
+    Box::new(SimpleAutoScaler::read(object, &inputs, reader))
 }
 
 fn read_factor<'a>(object: &Object<'a>, _: Inputs<'a>, reader: &mut Reader) -> Box<dyn Autoscaler + 'a> {

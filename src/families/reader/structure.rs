@@ -47,10 +47,12 @@ impl Reader {
     }
 
     /// Use it through `record!`, which keeps each key beside its variable.
+    #[inline]
     pub fn record<'a, const N: usize>(&mut self, field: Field<'a>, keys: &[&'static str; N]) -> [Field<'a>; N] {
         self.map(field).pick(keys, |_, other| self.add(unknown_field(other, keys, &self.findings)))
     }
 
+    #[inline]
     pub fn map<'a>(&mut self, field: Field<'a>) -> Field<'a> {
         if !matches!(field.value(), Value::Map | Value::Absent | Value::Unknown) {
             self.add(wrong_type(field, "a map"));
@@ -81,6 +83,7 @@ impl Reader {
     }
 
     /// Tells whether a required field is there. `effect` completes "it is missing, so ...".
+    #[inline]
     pub fn require(&mut self, field: Field, effect: &str) -> bool {
         if field.is_absent() {
             self.add(missing(field, effect));
@@ -88,6 +91,7 @@ impl Reader {
         !field.is_absent()
     }
 
+    #[inline]
     pub fn text<'a>(&mut self, field: Field<'a>) -> Given<&'a str> {
         match field.value() {
             Value::Text(text) => Given::Known(text),
@@ -95,6 +99,7 @@ impl Reader {
         }
     }
 
+    #[inline]
     pub fn required_text<'a>(&mut self, field: Field<'a>, effect: &str) -> Option<&'a str> {
         let text = self.text(field).non_empty();
         if text.is_absent() {
@@ -154,6 +159,7 @@ impl Reader {
         word.then(|word| variants.iter().find(|(known, _)| *known == word).map(|(_, variant)| *variant))
     }
 
+    #[inline]
     pub(super) fn not_of_type<T>(&mut self, field: Field, expected: &str) -> Given<T> {
         match field.value() {
             Value::Absent => return Given::Absent,

@@ -8,7 +8,7 @@ use crate::{
     document::{Field, Value},
     families::{
         common_rules::DUPLICATE_ENTRY,
-        defaults::Defaults,
+        family::Inputs,
         names::{check_api_version, check_name},
         reader::{Reader, record},
         target::TargetRef,
@@ -49,12 +49,12 @@ pub struct SimpleAutoScaler<'a> {
 }
 
 impl<'a> SimpleAutoScaler<'a> {
-    pub fn read(object: &Object<'a>, defaults: &'a Defaults, reader: &mut Reader) -> Self {
+    pub fn read(object: &Object<'a>, inputs: &Inputs<'a>, reader: &mut Reader) -> Self {
         record!(reader, object.spec() => { target: "targetRef", list: "policy" });
         let (mut target, selector) = read_target(target, reader);
         let (namespace, mut policies) = (object.known_namespace(), Vec::with_capacity(list.items().count()));
         for item in reader.required_list(list, "nothing is ever scaled") {
-            policies.push(Policy::read(item, defaults, namespace, reader));
+            policies.push(Policy::read(item, inputs, namespace, reader));
         }
         if policies.iter().any(|policy| policy.path == Some(PolicyPath::Replicas)) {
             target = target.scalable(&mut reader.findings);

@@ -22,6 +22,7 @@ pub struct Defaulted<'a> {
 }
 
 impl<'a> Defaulted<'a> {
+    #[inline]
     pub fn new(field: Field<'a>, default: &'a str) -> Self {
         Self { field, fill: is_unset(field).then_some(default) }
     }
@@ -42,6 +43,7 @@ impl<'a> Defaulted<'a> {
     }
 }
 
+#[inline]
 pub fn is_unset(field: Field) -> bool {
     matches!(field.value(), Value::Absent | Value::Text(""))
 }

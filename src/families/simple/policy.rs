@@ -12,7 +12,8 @@ use crate::{
     document::Field,
     families::{
         bounds::min_above_max,
-        defaults::{Defaults, MIN_MEMORY_MAX, MODES, PolicyType},
+        defaults::{MIN_MEMORY_MAX, MODES, PolicyType},
+        family::{Extent, Inputs},
         patch::Patch,
         reader::{Given, Reader, record, unknown_value},
     },
@@ -85,7 +86,8 @@ pub struct Policy<'a> {
 }
 
 impl<'a> Policy<'a> {
-    pub fn read(item: Field<'a>, defaults: &'a Defaults, namespace: Option<&str>, reader: &mut Reader) -> Self {
+    pub fn read(item: Field<'a>, inputs: &Inputs<'a>, namespace: Option<&str>, reader: &mut Reader) -> Self {
+        let defaults = inputs.defaults;
         record!(reader, item => {
             field: "field",
             name: "name",
@@ -121,10 +123,17 @@ impl<'a> Policy<'a> {
             }
             reader.add(finding);
         }
+        let (path, factor_object) = match inputs.extent {
+            Extent::Whole => (
+                path_text.and_then(|text| PolicyPath::read(field, text, &mut reader.findings)),
+                FactorObject::read(factor_object, namespace, reader),
+            ),
+            Extent::Defaults => (None, None),
+        };
         Self {
             item,
             field,
-            path: path_text.and_then(|text| PolicyPath::read(field, text, &mut reader.findings)),
+            path,
             name,
             default_name: if is_unset(name) { path_text.map(names::md5_hex) } else { None },
             type_name: Defaulted::new(type_field, PolicyType::Other.as_str()),
@@ -135,7 +144,7 @@ impl<'a> Policy<'a> {
             mode: Defaulted::new(mode, &defaults.mode),
             min,
             max,
-            factor_object: FactorObject::read(factor_object, namespace, reader),
+            factor_object,
         }
     }
 
@@ -157,9 +166,11 @@ impl<'a> Policy<'a> {
         }
         let settings = [self.upscale_window, self.downscale_window, self.mode];
         if self.update.is_absent() {
-            let all = settings.into_iter().chain([self.min.stored, self.max.stored]);
-            let fills = all.filter_map(|setting| Some((setting.field.key(), setting.fill?)));
-            return patch.add(self.update, fills.collect::<serde_json::Value>());
+            let mut update = serde_json::Map::new();
+            for setting in settings.into_iter().chain([self.min.stored, self.max.stored]) {
+                update.extend(setting.fill.map(|fill| (setting.field.key().into(), fill.into())));
+            }
+            return patch.add(self.update, update);
         }
         for setting in settings {
             if let Some(fill) = setting.fill {
