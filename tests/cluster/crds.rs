@@ -94,12 +94,13 @@ fn helm_keeps_our_crds_on_uninstall_and_leaves_anothers_alone() {
 }
 
 #[test]
-fn install_yaml_applies_twice_and_is_removed_without_the_crds() {
+fn the_plain_manifests_apply_twice_and_uninstalling_leaves_the_crds() {
     let Some(cluster) = Cluster::start() else { return };
-    let file = format!("--filename={}", project_path("manifests/install.yaml").display());
+    let [crds, file] = ["crds", "install"]
+        .map(|name| format!("--filename={}", project_path(&format!("manifests/{name}.yaml")).display()));
     for _ in 0..2 {
         // The API server would warn of a Deployment that breaks the namespace's Pod Security profile.
-        assert_eq!(cluster.kubectl(&["apply", &file]).success().stderr, "");
+        assert_eq!(cluster.kubectl(&["apply", &crds, &file]).success().stderr, "");
     }
     let pod = objects::object("v1", "Pod", NAME, "replica", chart::pod_spec(&cluster));
     cluster.dry_run(&pod).success();
@@ -107,6 +108,7 @@ fn install_yaml_applies_twice_and_is_removed_without_the_crds() {
     assert!(cluster.dry_run(&as_root).body.to_string().contains("violates PodSecurity"));
 
     let factor = store_factor(&cluster);
-    cluster.kubectl(&["delete", &file, "--selector=app.kubernetes.io/name=scalegate"]).success();
+    // No controller runs here, so the namespace never finishes terminating.
+    cluster.kubectl(&["delete", &file, "--wait=false"]).success();
     assert_only_crds_are_left(&cluster, &factor);
 }
