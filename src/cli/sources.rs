@@ -12,10 +12,11 @@ pub use outcome::Outcome;
 pub use set::{Member, Purpose, Set};
 
 use super::{
+    cluster_arguments::ClusterArguments,
     engine_arguments::EngineArguments,
     input::{self, File, Grouping, Input},
 };
-use crate::{document::parallel, model::view::View};
+use crate::{cluster::Access, document::parallel, model::view::View};
 
 #[derive(clap::Args)]
 pub struct SourceArguments {
@@ -32,6 +33,8 @@ pub struct SourceArguments {
     #[arg(long, short, value_name = "NS")]
     namespace: Option<String>,
     #[command(flatten)]
+    access: ClusterArguments,
+    #[command(flatten)]
     engine: EngineArguments,
 }
 
@@ -42,13 +45,15 @@ impl SourceArguments {
         work: impl Fn(&Set) -> T + Sync,
     ) -> anyhow::Result<Outcome<T>> {
         ensure!(self.cluster || !self.paths.is_empty(), "name a file, a folder, - for standard input, or --cluster");
+        let access = self.access.access();
+        ensure!(self.cluster || access == Access::default(), "--context and --kubeconfig need --cluster");
         let (engine, namespace) = (self.engine.engine()?, self.namespace.as_deref());
         let sets = input::find_sets(&self.paths, if self.together { Grouping::OneSet } else { Grouping::ByFolder });
         let read = |inputs: &Vec<Input>| parallel::map(inputs, File::read);
         if self.cluster {
             let sets = parallel::map(&sets, read);
             let selection = if self.paths.is_empty() { LiveSelection::Stored } else { LiveSelection::Files(&sets) };
-            return live::run(&engine, selection, namespace, purpose, work);
+            return live::run(&engine, &access, selection, namespace, purpose, work);
         }
         let run = |inputs: &Vec<Input>| {
             let mut files = read(inputs);

@@ -1,16 +1,15 @@
-//! Lists and watches any kind as documents.
+//! Lists any kind as documents.
 
-use std::{borrow::Cow, time::Duration};
+use std::borrow::Cow;
 
-use futures::{StreamExt, stream::BoxStream};
 use kube::{
     Api, Client,
-    api::{ApiResource, ObjectMeta},
-    runtime::watcher::{self, Event},
+    api::{ApiResource, ListParams, ObjectMeta},
 };
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use super::failure::{Failure, answer};
 use crate::{
     document::{Document, json},
     model::{
@@ -21,27 +20,24 @@ use crate::{
 
 /// A page is in memory three times while it is decoded, and a Deployment can be tens of kilobytes.
 const PAGE_SIZE: u32 = 64;
-const PAGE_TIMEOUT: Duration = Duration::from_secs(30);
-
-pub type Events = BoxStream<'static, watcher::Result<Event<Stored>>>;
 
 /// An object from the API server. It always decodes, so no single object can stop a watch.
 #[derive(Clone, Debug)]
 pub struct Stored {
-    /// Only what kube's watcher needs.
+    /// Only what a watch needs.
     metadata: ObjectMeta,
     /// Empty if the object nests too deep.
     pub document: Document,
+    pub json_bytes: usize,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum Failure {
-    #[error("the cluster does not serve it")]
-    NotServed,
-    #[error("{0}")]
-    Forbidden(String),
-    #[error("{0}")]
-    Other(String),
+/// One list of a kind, read page by page.
+pub struct Listing {
+    pub api: Api<Stored>,
+    pub params: ListParams,
+    /// Where a watch goes on from, once a page has been read.
+    pub resource_version: String,
+    has_ended: bool,
 }
 
 impl Stored {
@@ -62,45 +58,24 @@ pub fn api(client: Client, kind: &ApiKind, namespace: Option<&str>) -> Api<Store
     }
 }
 
-/// Shows each object of a kind to `on_object`, and returns the changes that follow.
-pub async fn list(
-    client: Client,
-    kind: &ApiKind,
-    namespace: Option<&str>,
-    mut on_object: impl FnMut(Stored),
-) -> Result<Events, Failure> {
-    let mut config = watcher::Config::default().page_size(PAGE_SIZE);
-    if let Scope::OneObject { name, .. } = kind.scope {
-        config.field_selector = Some(format!("metadata.name={name}"));
-    }
-    let mut events = watcher::watcher(api(client, kind, namespace), config).boxed();
-    loop {
-        let Ok(Some(event)) = tokio::time::timeout(PAGE_TIMEOUT, events.next()).await else {
-            return Err(Failure::Other("the API server does not answer".into()));
-        };
-        match event? {
-            Event::InitApply(stored) => on_object(stored),
-            Event::InitDone => return Ok(events),
-            Event::Init | Event::Apply(_) | Event::Delete(_) => {}
+impl Listing {
+    pub fn new(client: Client, kind: &ApiKind, namespace: Option<&str>) -> Self {
+        let mut params = ListParams::default().limit(PAGE_SIZE);
+        if let Scope::OneObject { name, .. } = kind.scope {
+            params.field_selector = Some(format!("metadata.name={name}"));
         }
+        Self { api: api(client, kind, namespace), params, resource_version: String::new(), has_ended: false }
     }
-}
 
-impl From<watcher::Error> for Failure {
-    fn from(error: watcher::Error) -> Self {
-        use watcher::Error::{InitialListFailed, WatchError, WatchFailed, WatchStartFailed};
-        let (InitialListFailed(kube::Error::Api(status))
-        | WatchStartFailed(kube::Error::Api(status))
-        | WatchFailed(kube::Error::Api(status))
-        | WatchError(status)) = &error
-        else {
-            return Self::Other(anyhow::Error::from(error).root_cause().to_string());
-        };
-        match status.code {
-            404 => Self::NotServed,
-            403 => Self::Forbidden(status.message.clone()),
-            _ => Self::Other(status.message.clone()),
+    pub async fn next_page(&mut self) -> Result<Option<Vec<Stored>>, Failure> {
+        if self.has_ended {
+            return Ok(None);
         }
+        let page = answer(self.api.list(&self.params)).await?;
+        self.resource_version = page.metadata.resource_version.unwrap_or_default();
+        self.params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
+        self.has_ended = self.params.continue_token.is_none();
+        Ok(Some(page.items))
     }
 }
 
@@ -111,9 +86,10 @@ impl<'de> Deserialize<'de> for Stored {
             metadata: ObjectMeta,
         }
         let raw = Box::<RawValue>::deserialize(deserializer)?;
+        let json_bytes = raw.get().len();
         let Some(document) = json::read_stored(raw.get().as_bytes()) else {
             let metadata = serde_json::from_str::<Header>(raw.get()).map(|header| header.metadata).unwrap_or_default();
-            return Ok(Self { metadata, document: Document::default() });
+            return Ok(Self { metadata, document: Document::default(), json_bytes });
         };
         let text = |key| document.root().get("metadata").get(key).text().map(String::from);
         let metadata = ObjectMeta {
@@ -122,7 +98,7 @@ impl<'de> Deserialize<'de> for Stored {
             resource_version: text("resourceVersion"),
             ..ObjectMeta::default()
         };
-        Ok(Self { metadata, document })
+        Ok(Self { metadata, document, json_bytes })
     }
 }
 

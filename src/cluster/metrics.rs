@@ -11,6 +11,7 @@ type ByKind<M> = Family<[(&'static str, &'static str); 1], M>;
 pub struct WatchMetrics {
     pub synced: ByKind<Gauge>,
     pub failing: ByKind<Gauge>,
+    pub failures: ByKind<Counter>,
     pub lists: ByKind<Counter>,
     pub objects: ByKind<Gauge>,
     /// By rule, severity and namespace.
@@ -21,6 +22,7 @@ impl WatchMetrics {
     pub fn register(&self, registry: &mut Registry) {
         registry.register("watch_synced", "Whether the view holds all objects of a kind", self.synced.clone());
         registry.register("watch_failing", "Whether an installed kind cannot be watched", self.failing.clone());
+        registry.register("watch_failures", "Failed lists and watches of an installed kind", self.failures.clone());
         registry.register("watch_lists", "Completed lists of a kind", self.lists.clone());
         registry.register("view_objects", "Objects in the view", self.objects.clone());
         registry.register("view_findings", "Findings about the stored autoscalers", self.findings.clone());

@@ -1,62 +1,167 @@
 //! One list of every kind, for the commands that run once.
 
-use anyhow::bail;
-use kube::Client;
+use anyhow::{anyhow, bail};
+use k8s_openapi::api::core::v1::Namespace;
+use kube::{Api, Client};
 
-use super::listing::{self, Failure};
+use super::{
+    connection::Cluster,
+    discovery::Discovery,
+    failure::{Failure, answer},
+    listing::Listing,
+};
 use crate::{
     document::Document,
     engine::Engine,
     families::{self, Kind},
     model::{
-        kind::Role,
+        kind::{Role, Scope},
         view::{Coverage, Origin, Shard, View},
     },
+    values::names::is_dns_label,
 };
+
+/// For more namespaces than this, one list of the whole cluster is tried first.
+const MAX_SEPARATE_LISTS: usize = 4;
+
+/// How much of a cluster is needed.
+#[derive(Clone, Copy)]
+pub enum Extent<'a> {
+    Everything,
+    Namespaces(&'a [&'a str]),
+}
 
 #[derive(Default)]
 pub struct Snapshot {
     pub view: View,
     /// The objects that have rules of their own.
     pub objects: Vec<(&'static Kind, Document)>,
-    /// Each kind that we may not list, and the API server's reason.
-    pub forbidden: Vec<(&'static Kind, String)>,
+    /// The kinds that could be listed, in some namespace at least.
+    pub listed: Vec<&'static Kind>,
+    /// Each kind that the cluster serves and we may not list, with the namespace if we asked for one.
+    pub forbidden: Vec<(&'static Kind, Option<String>)>,
+    /// Those of the extent that do not exist.
+    pub missing_namespaces: Vec<String>,
+}
+
+struct Reader<'a, P> {
+    client: Client,
+    engine: &'a Engine,
+    discovery: Discovery,
+    snapshot: Snapshot,
+    count: usize,
+    on_progress: P,
 }
 
 impl Snapshot {
-    /// Reads one namespace, or all. `on_progress` gets the kind being read and the count of objects so far.
+    /// `on_progress` gets the kind being read and the count of objects so far.
     pub async fn take(
-        client: &Client,
+        cluster: &Cluster,
         engine: &Engine,
-        namespace: Option<&str>,
-        mut on_progress: impl FnMut(&Kind, usize),
+        extent: Extent<'_>,
+        on_progress: impl FnMut(&Kind, usize),
     ) -> anyhow::Result<Self> {
-        let (mut snapshot, mut count) = (Self::default(), 0);
+        let client = cluster.client()?;
+        let reading = async {
+            let discovery = match Discovery::read(&client).await {
+                Err(Failure::Forbidden(_) | Failure::NotFound) => Discovery::default(),
+                other => other?,
+            };
+            Reader { client, engine, discovery, snapshot: Self::default(), count: 0, on_progress }.read(extent).await
+        };
+        reading.await.map_err(|cause| anyhow!("cannot read {cluster}: {cause}"))
+    }
+}
+
+impl<P: FnMut(&Kind, usize)> Reader<'_, P> {
+    async fn read(mut self, extent: Extent<'_>) -> anyhow::Result<Snapshot> {
+        let mut namespaces = Vec::new();
+        if let Extent::Namespaces(wanted) = extent {
+            for name in wanted {
+                if !self.may_exist(name).await? {
+                    self.snapshot.missing_namespaces.push((*name).into());
+                }
+                // Other text, such as a placeholder in a file, must not become part of a URL.
+                namespaces.extend(is_dns_label(name).then_some(*name));
+            }
+        }
         let (settings, others): (Vec<_>, Vec<_>) = families::kinds().partition(|kind| kind.api.role == Role::Settings);
         for kind in settings.into_iter().chain(others) {
-            on_progress(kind, count);
             let mut shard = Shard::new(kind.api, Coverage::Complete);
-            let listed = listing::list(client.clone(), kind.api, namespace, |stored| {
-                shard.insert(
-                    engine.inspect(kind, &stored.object(), kind.settings_in(&snapshot.view), Origin::Cluster).entry,
-                );
-                if matches!(kind.api.role, Role::Autoscaler | Role::Settings) {
-                    snapshot.objects.push((kind, stored.document));
-                }
-                count += 1;
-                on_progress(kind, count);
-            });
-            match listed.await {
-                Ok(_) => {}
-                Err(Failure::NotServed) => shard.coverage = Coverage::Unsynced,
-                Err(Failure::Forbidden(reason)) => {
-                    shard.coverage = Coverage::Unsynced;
-                    snapshot.forbidden.push((kind, reason));
-                }
-                Err(Failure::Other(cause)) => bail!("cannot read the cluster: {cause}"),
+            match (extent, kind.api.scope) {
+                _ if self.discovery.rules_out(kind.api) => shard.coverage = Coverage::Unsynced,
+                (Extent::Namespaces(_), Scope::Namespaced) => self.add_each(kind, &namespaces, &mut shard).await?,
+                _ => self.add(kind, None, &mut shard).await?,
             }
-            snapshot.view.replace(shard);
+            self.snapshot.view.replace(shard);
         }
-        Ok(snapshot)
+        Ok(self.snapshot)
+    }
+
+    /// A list in a namespace that does not exist is empty and no error, so we have to ask.
+    async fn may_exist(&self, namespace: &str) -> Result<bool, Failure> {
+        if !is_dns_label(namespace) {
+            return Ok(false);
+        }
+        match answer(Api::<Namespace>::all(self.client.clone()).get_metadata(namespace)).await {
+            Ok(_) | Err(Failure::Forbidden(_)) => Ok(true),
+            Err(Failure::NotFound) => Ok(false),
+            Err(other) => Err(other),
+        }
+    }
+
+    async fn add_each(&mut self, kind: &'static Kind, namespaces: &[&str], shard: &mut Shard) -> anyhow::Result<()> {
+        if namespaces.len() > MAX_SEPARATE_LISTS {
+            match self.list(kind, None, shard).await {
+                Err(Failure::Forbidden(_)) => {}
+                result => return self.record(kind, None, shard, result),
+            }
+        }
+        for namespace in namespaces {
+            self.add(kind, Some(namespace), shard).await?;
+        }
+        Ok(())
+    }
+
+    async fn add(&mut self, kind: &'static Kind, namespace: Option<&str>, shard: &mut Shard) -> anyhow::Result<()> {
+        let result = self.list(kind, namespace, shard).await;
+        self.record(kind, namespace, shard, result)
+    }
+
+    fn record(
+        &mut self,
+        kind: &'static Kind,
+        namespace: Option<&str>,
+        shard: &mut Shard,
+        result: Result<(), Failure>,
+    ) -> anyhow::Result<()> {
+        match result {
+            Ok(()) => {
+                self.snapshot.listed.push(kind);
+                return Ok(());
+            }
+            Err(Failure::Forbidden(_)) => self.snapshot.forbidden.push((kind, namespace.map(String::from))),
+            Err(Failure::NotFound) => self.discovery.explain_not_found(kind.api).map_or(Ok(()), Err)?,
+            Err(other) => bail!(other),
+        }
+        shard.coverage = Coverage::Unsynced;
+        Ok(())
+    }
+
+    async fn list(&mut self, kind: &'static Kind, namespace: Option<&str>, shard: &mut Shard) -> Result<(), Failure> {
+        let mut listing = Listing::new(self.client.clone(), kind.api, namespace);
+        (self.on_progress)(kind, self.count);
+        while let Some(page) = listing.next_page().await? {
+            self.count += page.len();
+            for stored in page {
+                let settings = kind.settings_in(&self.snapshot.view);
+                shard.insert(self.engine.inspect(kind, &stored.object(), settings, Origin::Cluster).entry);
+                if matches!(kind.api.role, Role::Autoscaler | Role::Settings) {
+                    self.snapshot.objects.push((kind, stored.document));
+                }
+            }
+            (self.on_progress)(kind, self.count);
+        }
+        Ok(())
     }
 }

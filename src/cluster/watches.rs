@@ -1,17 +1,25 @@
 //! Keeps the view current, one watch for each kind.
 
+#[cfg(test)]
+mod tests;
+
 use std::{
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use futures::{StreamExt, future::join_all};
-use kube::{Client, runtime::watcher::Event};
+use futures::future::join_all;
+use kube::Client;
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::{
     census,
-    listing::{self, Events, Failure, Stored},
+    changes::{Change, Changes},
+    connection::Cluster,
+    discovery::{self, Discovery, SharedDiscovery},
+    failure::{Failure, catching_panics},
+    health::Health,
+    listing::{Listing, Stored},
     metrics::WatchMetrics,
 };
 use crate::{
@@ -23,48 +31,28 @@ use crate::{
     },
 };
 
-const FIRST_RETRY: Duration = Duration::from_millis(250);
-/// How soon a CRD that was just installed, or an API server that is back, is noticed.
-const LAST_RETRY: Duration = Duration::from_secs(4);
-/// A list that works followed by a watch that never does is costly to repeat.
-const LAST_RETRY_AFTER_LIST: Duration = Duration::from_secs(60);
+/// A watch that is still heard from after this long is taken to work.
+const STEADY_AFTER: Duration = Duration::from_secs(10);
+/// A larger object is judged on another thread, so that it holds up no other kind.
+const MAX_INLINE_BYTES: usize = 64 << 10;
 
 /// Starts the watches on a thread of their own, so that decoding a list delays no review.
 /// The receiver completes once every kind is synced or known to be unavailable.
 pub async fn start_watches(
-    cluster: super::Cluster,
+    cluster: Cluster,
     engine: Arc<Engine>,
     view: SharedView,
     metrics: WatchMetrics,
 ) -> anyhow::Result<oneshot::Receiver<()>> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    tracing::info!("watching {cluster}");
     let connecting = runtime.spawn(async move { cluster.client() });
     let handle = runtime.handle().clone();
     std::thread::Builder::new().name("watches".into()).spawn(move || runtime.block_on(std::future::pending::<()>()))?;
 
-    let watches = Watches {
-        client: connecting.await??,
-        engine,
-        view,
-        metrics,
-        changes: watch::Sender::new(()),
-        settings_changes: watch::Sender::new(()),
-    };
-    for kind in families::kinds() {
-        watches.swap_in(Shard::new(kind.api, Coverage::Unsynced));
-    }
+    let watches = Watches::new(connecting.await??, engine, view, metrics);
     let (settled, first_sync) = oneshot::channel();
-    handle.spawn(async move {
-        let (pending, mut none_pending) = mpsc::channel::<()>(1);
-        let follow_all = join_all(families::kinds().map(|kind| watches.follow(kind, pending.clone())));
-        drop(pending);
-        let count = async {
-            none_pending.recv().await;
-            _ = settled.send(());
-            census::keep_counting(&watches.engine, &watches.view, &watches.metrics, watches.changes.subscribe()).await;
-        };
-        tokio::join!(follow_all, count);
-    });
+    handle.spawn(watches.run(settled));
     Ok(first_sync)
 }
 
@@ -73,125 +61,142 @@ struct Watches {
     engine: Arc<Engine>,
     view: SharedView,
     metrics: WatchMetrics,
+    discovery: SharedDiscovery,
     changes: watch::Sender<()>,
     settings_changes: watch::Sender<()>,
 }
 
-/// Where the watch of one kind stands.
-enum WatchState {
-    Listing,
-    /// The shard is complete, and these events keep it so.
-    Following(Events),
-    /// The watch ended after a healthy run, as when its resource version expires. The old objects serve meanwhile.
-    Expired,
-    /// The kind gives no finding until a retry works.
-    Failed {
-        failure: Failure,
-        longest_delay: Duration,
-    },
-}
+/// The first sync is over when every kind has dropped its own.
+type Pending = Option<mpsc::Sender<()>>;
 
 impl Watches {
+    fn new(client: Client, engine: Arc<Engine>, view: SharedView, metrics: WatchMetrics) -> Self {
+        let (discovery, changes, settings_changes) = Default::default();
+        let watches = Self { client, engine, view, metrics, discovery, changes, settings_changes };
+        for kind in families::kinds() {
+            watches.swap_in(Shard::new(kind.api, Coverage::Unsynced));
+        }
+        watches
+    }
+
+    async fn run(self, settled: oneshot::Sender<()>) {
+        let (pending, mut none_pending) = mpsc::channel::<()>(1);
+        let follow_all = join_all(families::kinds().map(|kind| self.follow(kind, Some(pending.clone()))));
+        drop(pending);
+        let count = async {
+            none_pending.recv().await;
+            _ = settled.send(());
+            census::keep_counting(&self.engine, &self.view, &self.metrics, self.changes.subscribe()).await;
+        };
+        tokio::join!(discovery::keep_current(&self.client, &self.discovery), follow_all, count);
+    }
+
     /// Never returns. It drops `pending` after its first attempt that the API server answers.
-    async fn follow(&self, kind: &'static Kind, pending: mpsc::Sender<()>) {
-        let (mut pending, mut delay, mut last_problem) = (Some(pending), FIRST_RETRY, String::new());
-        // Claims are derived under the settings, so a change of those needs a new list.
-        let (mut settings_changes, has_settings) = (self.settings_changes.subscribe(), kind.settings.is_some());
-        let mut state = WatchState::Listing;
+    async fn follow(&self, kind: &'static Kind, mut pending: Pending) {
+        let mut health = Health::new(kind.api, &self.metrics);
         loop {
-            state = match state {
-                WatchState::Listing => {
-                    settings_changes.mark_unchanged();
-                    match self.relist(kind).await {
-                        Ok(_) if has_settings && settings_changes.has_changed().unwrap_or_default() => {
-                            WatchState::Listing
-                        }
-                        Ok(events) => WatchState::Following(events),
-                        Err(failure) => WatchState::Failed { failure, longest_delay: LAST_RETRY },
-                    }
-                }
-                WatchState::Following(events) => {
-                    pending.take();
-                    let started = Instant::now();
-                    tokio::select! {
-                        failure = self.apply_changes(kind, events) => match failure {
-                            Failure::Other(_) if started.elapsed() > FIRST_RETRY => WatchState::Expired,
-                            failure => WatchState::Failed { failure, longest_delay: LAST_RETRY_AFTER_LIST },
-                        },
-                        _ = settings_changes.changed(), if has_settings => WatchState::Listing,
-                    }
-                }
-                WatchState::Expired => {
-                    (delay, last_problem) = (FIRST_RETRY, String::new());
-                    tokio::time::sleep(delay).await;
-                    WatchState::Listing
-                }
-                WatchState::Failed { failure, longest_delay } => {
-                    self.record_failure(kind, &failure, &mut last_problem);
-                    if !matches!(failure, Failure::Other(_)) {
-                        pending.take();
-                    }
-                    tokio::time::sleep(delay.min(longest_delay)).await;
-                    delay = (delay * 2).min(longest_delay);
-                    WatchState::Listing
-                }
+            if discovery::is_custom(kind.api) && self.discovered(|_| true).await.rules_out(kind.api) {
+                self.swap_in(Shard::new(kind.api, Coverage::Unsynced));
+                health.is_absent();
+                pending.take();
+                self.discovered(|discovery| !discovery.rules_out(kind.api)).await;
+            }
+            let Err(failure) = catching_panics(self.list_and_watch(kind, &mut health, &mut pending)).await else {
+                continue;
             };
+            if !matches!(failure, Failure::Silent | Failure::Other(_)) {
+                pending.take();
+            }
+            if health.forgives(&failure) {
+                continue;
+            }
+            self.swap_in(Shard::new(kind.api, Coverage::Unsynced));
+            let discovery = self.discovery.borrow().clone().unwrap_or_default();
+            tokio::time::sleep(health.has_failed(failure, &discovery)).await;
         }
     }
 
-    fn record_failure(&self, kind: &'static Kind, failure: &Failure, last_problem: &mut String) {
-        let (name, problem) = (kind.api.kind, failure.to_string());
-        self.swap_in(Shard::new(kind.api, Coverage::Unsynced));
-        self.metrics.failing.get_or_create(&[("kind", name)]).set((!matches!(failure, Failure::NotServed)).into());
-        match failure {
-            _ if problem == *last_problem => {}
-            Failure::NotServed => tracing::info!(kind = name, "not installed, so not watched yet"),
-            _ => tracing::warn!(kind = name, problem, "cannot watch, so this kind gives no finding"),
-        }
-        *last_problem = problem;
+    /// Waits for an answer of discovery that meets a condition.
+    async fn discovered(&self, condition: impl Fn(&Discovery) -> bool) -> Arc<Discovery> {
+        let mut answers = self.discovery.subscribe();
+        let answer = answers.wait_for(|answer| answer.as_deref().is_some_and(&condition)).await;
+        answer.ok().and_then(|answer| answer.clone()).unwrap_or_default()
     }
 
-    /// Builds a kind's shard aside and swaps it in.
-    async fn relist(&self, kind: &'static Kind) -> Result<Events, Failure> {
-        let mut shard = Shard::new(kind.api, Coverage::Complete);
-        let events = listing::list(self.client.clone(), kind.api, None, |stored| {
-            let entry = self.entry(kind, &stored);
-            // An unchanged entry is shared, so a relist needs little memory.
-            shard.insert(self.known_copy(&entry).unwrap_or(entry));
-        })
-        .await?;
+    /// Ends well only if the kind's settings change: claims are derived under those, so that needs a new list.
+    async fn list_and_watch(
+        &self,
+        kind: &'static Kind,
+        health: &mut Health,
+        pending: &mut Pending,
+    ) -> Result<(), Failure> {
+        let (mut settings_changes, has_settings) = (self.settings_changes.subscribe(), kind.settings.is_some());
+        health.is_listing();
+        let (shard, listing) = self.list(kind).await?;
+        if has_settings && settings_changes.has_changed().unwrap_or_default() {
+            return Ok(());
+        }
+        health.has_listed();
+        // A list without a watch would go stale at once, so it is not used.
+        let changes = Changes::after(listing).await?;
         self.swap_in(shard);
-        self.metrics.lists.get_or_create(&[("kind", kind.api.kind)]).inc();
-        self.metrics.failing.get_or_create(&[("kind", kind.api.kind)]).set(0);
-        Ok(events)
+        health.is_watching();
+        pending.take();
+        tokio::select! {
+            result = self.apply_changes(kind, changes, health) => result,
+            _ = settings_changes.changed(), if has_settings => Ok(()),
+        }
     }
 
-    async fn apply_changes(&self, kind: &'static Kind, mut events: Events) -> Failure {
-        while let Some(event) = events.next().await {
-            match event {
-                Ok(Event::Apply(stored)) => {
+    /// Builds a kind's shard aside.
+    async fn list(&self, kind: &'static Kind) -> Result<(Shard, Listing), Failure> {
+        let mut shard = Shard::new(kind.api, Coverage::Complete);
+        let mut listing = Listing::new(self.client.clone(), kind.api, None);
+        while let Some(page) = listing.next_page().await? {
+            for stored in page {
+                let entry = self.entry(kind, stored).await?;
+                // An unchanged entry is shared, so a relist needs little memory.
+                shard.insert(self.known_copy(&entry).unwrap_or(entry));
+            }
+        }
+        Ok((shard, listing))
+    }
+
+    async fn apply_changes(
+        &self,
+        kind: &'static Kind,
+        mut changes: Changes,
+        health: &mut Health,
+    ) -> Result<(), Failure> {
+        let started = Instant::now();
+        loop {
+            match changes.next().await? {
+                Change::Written(stored) => {
+                    let entry = self.entry(kind, stored).await?;
                     // Most events change only a status.
-                    let entry = self.entry(kind, &stored);
-                    if self.known_copy(&entry).is_some() {
-                        continue;
+                    if self.known_copy(&entry).is_none() {
+                        self.view.write().shard_mut(kind.api).insert(entry);
+                        self.announce(kind.api.role);
                     }
-                    self.view.write().shard_mut(kind.api).insert(entry);
                 }
-                Ok(Event::Delete(stored)) => {
+                Change::Deleted(stored) => {
                     let object = stored.object();
                     self.view.write().shard_mut(kind.api).remove(object.namespace_or_default(), object.name);
+                    self.announce(kind.api.role);
                 }
-                Ok(Event::Init | Event::InitApply(_) | Event::InitDone) => break,
-                Err(error) => return error.into(),
+                Change::Nothing => {}
             }
-            self.announce(kind.api.role);
+            if started.elapsed() > STEADY_AFTER {
+                health.is_steady();
+            }
         }
-        Failure::Other("the watch ended".into())
     }
 
-    fn entry(&self, kind: &'static Kind, stored: &Stored) -> Arc<Entry> {
-        let settings = kind.settings_in(&self.view.read());
-        self.engine.inspect(kind, &stored.object(), settings, Origin::Cluster).entry
+    async fn entry(&self, kind: &'static Kind, stored: Stored) -> Result<Arc<Entry>, Failure> {
+        let (engine, settings) = (Arc::clone(&self.engine), kind.settings_in(&self.view.read()));
+        let is_small = stored.json_bytes <= MAX_INLINE_BYTES;
+        let inspect = move || engine.inspect(kind, &stored.object(), settings, Origin::Cluster).entry;
+        if is_small { Ok(inspect()) } else { tokio::task::spawn_blocking(inspect).await.map_err(|_| Failure::Panic) }
     }
 
     /// The view's entry, if it equals this one.

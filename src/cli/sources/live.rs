@@ -1,20 +1,25 @@
 //! Sets that are judged in a live cluster.
 
-use std::io::{self, IsTerminal, Write};
+use std::{
+    collections::BTreeSet,
+    io::{self, IsTerminal, Write},
+};
+
+use anyhow::bail;
 
 use super::{
     outcome::Outcome,
     set::{self, Decoded, Purpose, Set},
 };
 use crate::{
-    cli::{
-        input::{File, Problem},
-        output::tell,
-    },
-    cluster::{Access, Cluster, Snapshot},
+    cli::input::File,
+    cluster::{Access, Cluster, Extent, Snapshot},
     engine::Engine,
     families::Kind,
-    model::{kind::Scope, object::Object},
+    model::{
+        kind::{Role, Scope},
+        object::Object,
+    },
     values::text::counted,
 };
 
@@ -29,32 +34,29 @@ pub enum LiveSelection<'a> {
 
 pub fn run<T>(
     engine: &Engine,
+    access: &Access,
     selection: LiveSelection,
     namespace: Option<&str>,
     purpose: Purpose,
     work: impl Fn(&Set) -> T,
 ) -> anyhow::Result<Outcome<T>> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let client = runtime.block_on(async { Cluster::find(&Access::default()).await?.client() })?;
-    let default_namespace = namespace.unwrap_or(client.default_namespace());
-    let scope = match selection {
-        LiveSelection::Stored => namespace,
-        LiveSelection::Files(sets) => only_namespace(sets, default_namespace),
+    let cluster = runtime.block_on(Cluster::find(access))?;
+    let default_namespace = namespace.unwrap_or(cluster.default_namespace());
+    let namespaces = match selection {
+        LiveSelection::Stored => namespace.map(|only| vec![only]),
+        LiveSelection::Files(sets) => Some(namespaces_of(sets, default_namespace)),
     };
+    let extent = namespaces.as_deref().map_or(Extent::Everything, Extent::Namespaces);
     let mut progress = Progress::default();
-    let snapshot = runtime.block_on(Snapshot::take(&client, engine, scope, |kind, count| progress.show(kind, count)));
+    let snapshot = runtime.block_on(Snapshot::take(&cluster, engine, extent, |kind, count| progress.show(kind, count)));
     drop(progress);
-    let Snapshot { mut view, objects, forbidden } = snapshot?;
+    let snapshot = snapshot?;
+    ensure_useful(&snapshot, &cluster, selection, extent)?;
 
     let mut outcome = Outcome::default();
-    for (kind, cause) in forbidden {
-        match kind.api.scope {
-            Scope::OneObject { name, .. } => {
-                tell("note", &format!("{name} is not readable, so its defaults are assumed"))
-            }
-            Scope::Namespaced => outcome.problems.push(Problem { file: "<cluster>".into(), position: None, cause }),
-        }
-    }
+    outcome.cluster_gaps = gaps(&snapshot);
+    let Snapshot { mut view, objects, .. } = snapshot;
     match selection {
         LiveSelection::Stored => {
             let stored = objects.iter().map(|(kind, document)| Decoded {
@@ -75,13 +77,60 @@ pub fn run<T>(
     Ok(outcome)
 }
 
-/// Files that stay in one namespace need no right to read the others.
-fn only_namespace<'a>(sets: &'a [Vec<File>], default: &'a str) -> Option<&'a str> {
+/// Files need no right to read other namespaces than their own.
+fn namespaces_of<'a>(sets: &'a [Vec<File>], default: &'a str) -> Vec<&'a str> {
     let objects = sets.iter().flat_map(|files| set::objects_of(files, Some(default)));
-    let mut used =
-        objects.filter(|it| it.kind.api.scope == Scope::Namespaced).map(|it| it.object.namespace_or_default());
-    let first = used.next().unwrap_or(default);
-    used.all(|other| other == first).then_some(first)
+    let namespaced = objects.filter(|it| it.kind.api.scope == Scope::Namespaced);
+    let used: BTreeSet<_> = namespaced.map(|it| it.object.namespace_or_default()).collect();
+    if used.is_empty() { vec![default] } else { used.into_iter().collect() }
+}
+
+/// Fails where a result would only seem to be about the cluster.
+fn ensure_useful(
+    snapshot: &Snapshot,
+    cluster: &Cluster,
+    selection: LiveSelection,
+    extent: Extent,
+) -> anyhow::Result<()> {
+    let is_audit = matches!(selection, LiveSelection::Stored);
+    if is_audit && let [namespace] = &snapshot.missing_namespaces[..] {
+        bail!("there is no namespace {namespace:?} in {cluster}");
+    }
+    let is_needed = |kind: &Kind| match selection {
+        LiveSelection::Stored => kind.api.role == Role::Autoscaler,
+        LiveSelection::Files(_) => kind.api.scope == Scope::Namespaced,
+    };
+    if snapshot.listed.iter().any(|kind| is_needed(kind)) || !snapshot.forbidden.iter().any(|(kind, _)| is_needed(kind))
+    {
+        return Ok(());
+    }
+    match extent {
+        Extent::Everything => {
+            bail!("you may not list autoscalers in all namespaces of {cluster}; name one with --namespace")
+        }
+        Extent::Namespaces(names) => {
+            bail!("you may not list autoscalers in namespace {} of {cluster}", names.join(", "))
+        }
+    }
+}
+
+/// A sentence for each part of the cluster that the result does not cover.
+fn gaps(snapshot: &Snapshot) -> Vec<String> {
+    let forbidden = snapshot.forbidden.iter().filter_map(|(kind, namespace)| match kind.api.scope {
+        Scope::OneObject { name, .. } => {
+            let mut installed = snapshot.listed.iter().chain(snapshot.forbidden.iter().map(|(kind, _)| kind));
+            let matters = installed.any(|other| other.settings == Some(kind.api));
+            matters.then(|| format!("{name} is not readable, so its defaults are assumed"))
+        }
+        Scope::Namespaced => {
+            let resource = [kind.api.plural, kind.api.group].join(".");
+            let place = namespace.as_ref().map_or("all namespaces".into(), |name| format!("namespace {name}"));
+            Some(format!("you may not list {} in {place}, so they were not examined", resource.trim_end_matches('.')))
+        }
+    });
+    let missing = snapshot.missing_namespaces.iter();
+    let missing = missing.map(|name| format!("the cluster has no namespace {name:?}, so its files were judged alone"));
+    missing.chain(forbidden).collect()
 }
 
 /// One line on a terminal, which is cleared when this is dropped.

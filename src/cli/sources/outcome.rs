@@ -18,12 +18,14 @@ pub struct Outcome<T> {
     pub results: Vec<T>,
     pub files: usize,
     pub problems: Vec<Problem>,
+    /// What could not be seen of a live cluster, as sentences.
+    pub cluster_gaps: Vec<String>,
     skipped: BTreeMap<Skip, Vec<Arc<str>>>,
 }
 
 impl<T> Default for Outcome<T> {
     fn default() -> Self {
-        Self { results: Vec::new(), files: 0, problems: Vec::new(), skipped: BTreeMap::new() }
+        Self { results: Vec::new(), files: 0, problems: Vec::new(), cluster_gaps: Vec::new(), skipped: BTreeMap::new() }
     }
 }
 
@@ -51,6 +53,7 @@ impl<T> Outcome<T> {
                 &format!("skipped {} ({examples}); pipe in the rendered output: {command}", counted(names.len(), noun)),
             );
         }
+        self.cluster_gaps.iter().for_each(|gap| tell("note", gap));
         self.problems.iter().for_each(|problem| tell("error", &format!("cannot read {problem}")));
     }
 }
