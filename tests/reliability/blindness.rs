@@ -6,13 +6,15 @@ use std::{thread::sleep, time::Duration};
 
 use axum::http::StatusCode;
 use mock::{Behaviour, Deployments, Discovery, Mock};
+use serde_json::json;
 
 use crate::{
     rig::{Size, timed},
-    support::eventually,
+    support::{cluster::Cluster, eventually, objects, stand_ins, webhook::Webhook},
 };
 
 in_both_sizes!(
+    a_costly_stored_object_delays_neither_the_watches_nor_the_recount,
     a_watch_that_keeps_breaking_is_failing_and_backs_off,
     an_absent_crd_is_not_polled_and_is_found_once_installed
 );
@@ -111,4 +113,28 @@ fn a_silent_watch_is_noticed_within_a_minute_and_a_quiet_one_is_left_alone() {
         (metric(&mock, "lists_total", "StatefulSet"), metric(&mock, "failures_total", "StatefulSet")),
         (1.0, 0.0)
     );
+}
+
+fn a_costly_stored_object_delays_neither_the_watches_nor_the_recount(size: Size) {
+    let Some(cluster) = Cluster::start() else { return };
+    cluster.install_crds(&[stand_ins::vpa()]);
+    cluster.create(&objects::deployment("default", "costly")).success();
+    let webhook = Webhook::options().args(["--cluster"]).kubeconfig(cluster.kubeconfig()).start();
+    let mut delays = Vec::new();
+    // One is within the limits on an object's size, and one is past them.
+    for count in [900, size.pick(3_000, 30_000)] {
+        let namespace = format!("after-{count}");
+        let policies: Vec<_> = (0..count).map(|index| json!({"containerName": format!("c{index}")})).collect();
+        let mut costly = objects::vpa("default", &format!("costly-{count}"), "costly");
+        costly["spec"]["resourcePolicy"] = json!({"containerPolicies": policies});
+        cluster.create_namespace(&namespace);
+        cluster.create(&costly).success();
+        cluster.create(&objects::vpa(&namespace, "orphan", "gone")).success();
+        let finding = [("rule", "target-not-found"), ("namespace", &namespace)];
+        delays.push(timed(|| {
+            eventually("the next object is counted", || webhook.metric("scalegate_view_findings", &finding).is_some());
+        }));
+    }
+    println!("the next object was counted after {delays:.1?}");
+    delays.into_iter().for_each(|delay| size.assert_within(Duration::from_secs(12), delay));
 }
