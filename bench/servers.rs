@@ -49,7 +49,7 @@ pub trait Server {
 
 impl Server for Webhook {
     fn endpoint(&self, route: &str) -> Endpoint {
-        Endpoint { pid: self.process.pid(), address: self.address, path: route.to_owned() }
+        Endpoint { pid: self.process.pid(), address: self.address, path: self.path(route) }
     }
 }
 

@@ -1,8 +1,13 @@
-//! Makes certificates: a set for development, and the ones that replicas maintain in a Secret.
+//! Makes credentials: certificates for development, and the certificates and token that replicas keep in Secrets.
 
 mod issue;
 mod keeper;
 mod keyring;
+mod overlap;
+mod token;
+mod token_keeper;
+mod token_ring;
+mod upkeep;
 
 use std::{
     fs::{self, OpenOptions},
@@ -15,6 +20,9 @@ pub use issue::{Pair, expiry};
 pub use keeper::Keeper;
 pub use keyring::Lifetimes;
 use time::{Duration, OffsetDateTime};
+pub use token::Token;
+pub use token_keeper::TokenKeeper;
+pub use upkeep::Names;
 
 const DEVELOPMENT_LIFETIME: Duration = Duration::days(365);
 const LOOPBACK_NAMES: [&str; 3] = ["localhost", "127.0.0.1", "::1"];

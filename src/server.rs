@@ -2,6 +2,7 @@
 
 mod admin;
 mod body;
+mod callers;
 mod dispatch;
 pub mod listener;
 mod metrics;
@@ -18,7 +19,7 @@ use std::{
     path::PathBuf,
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicU64, Ordering},
     },
     time::Duration,
 };
@@ -29,15 +30,15 @@ use tokio::{
     signal::unix::{SignalKind, signal},
 };
 
-pub use self::tls::Certificate;
-use self::{metrics::Metrics, state::State};
+pub use self::{callers::TokenSource, tls::Certificate};
+use self::{callers::Tokens, metrics::Metrics, state::State};
 use crate::{
     cluster::{self, Access, Cluster, Confirmer},
     engine::Engine,
     model::view::SharedView,
 };
 
-/// After this the server is ready without a full view, so that an API outage cannot keep it from starting.
+/// After this the server is ready without a full view or a token, so that an API outage cannot keep it from starting.
 const FIRST_SYNC_TIMEOUT: Duration = Duration::from_secs(30);
 /// No webhook call outlasts the API server's default timeout.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
@@ -49,6 +50,8 @@ pub struct Options {
     pub admin_listen: SocketAddr,
     pub certificate: Certificate,
     pub client_ca: Option<PathBuf>,
+    pub token: Option<TokenSource>,
+    pub groups_reviewed_twice: Vec<String>,
     pub access: Access,
     pub watches_cluster: bool,
     pub warn_only: bool,
@@ -73,10 +76,18 @@ pub async fn serve(engine: Engine, options: Options) -> anyhow::Result<()> {
     let needs_cluster = options.watches_cluster || matches!(options.certificate, Certificate::SelfManaged(_));
     let cluster = if needs_cluster { Some(Cluster::find(&options.access).await?) } else { None };
     let client = cluster.as_ref().map(Cluster::client).transpose()?;
+    let checks_client_certificates = options.client_ca.is_some();
+    if options.watches_cluster && options.token.is_none() && !checks_client_certificates {
+        tracing::warn!("no review can use the cluster: pass --token-file, and register /TOKEN/validate");
+    }
     let mut certificate = tls::Loader::start(options.certificate, options.client_ca, client.clone(), &metrics)?;
     let state = Arc::new(State {
         engine: Arc::new(engine),
         view: options.watches_cluster.then(SharedView::default),
+        tokens: Tokens::start(options.token, client.clone(), metrics.token_failures.clone())?,
+        checks_client_certificates,
+        groups_reviewed_twice: options.groups_reviewed_twice,
+        last_review_id: AtomicU64::new(0),
         confirmer: client.map(Confirmer::new),
         warn_only: options.warn_only,
         bodies: body::BodyAllowance::default(),
@@ -102,7 +113,8 @@ pub async fn serve(engine: Engine, options: Options) -> anyhow::Result<()> {
     };
     let becoming_ready = async {
         if let Some(first_sync) = first_sync {
-            _ = tokio::time::timeout(FIRST_SYNC_TIMEOUT, first_sync).await;
+            _ = tokio::time::timeout(FIRST_SYNC_TIMEOUT, async { tokio::join!(first_sync, state.tokens.first()) })
+                .await;
         }
         if certificate_arrives.await.is_ok() {
             state.has_started.store(true, Ordering::Relaxed);

@@ -1,16 +1,17 @@
 //! What the certificate Secret holds, and the next step in its life. No step needs a leader: any replica may take it.
 
 use anyhow::Context;
-use k8s_openapi::{ByteString, api::core::v1::Secret};
+use k8s_openapi::api::core::v1::Secret;
 use kube::ResourceExt;
-use time::{Duration, OffsetDateTime, format_description::well_known::Rfc3339};
+use time::{Duration, OffsetDateTime};
 
-use super::{Pair, expiry};
+use super::{
+    Pair, expiry,
+    overlap::{self, Publication},
+};
 
 /// An operator sets it to start a change of the CA.
 const ROTATE_ANNOTATION: &str = "scalegate/rotate-ca";
-/// When the present stage of a change was first seen to be in force.
-const SINCE_ANNOTATION: &str = "scalegate/overlap-since";
 
 #[derive(Clone, Copy, Debug)]
 pub struct Lifetimes {
@@ -27,13 +28,6 @@ pub struct Keyring {
     authority: Pair,
     stage: Stage,
     overlap_since: Option<OffsetDateTime>,
-}
-
-/// Whether the registrations hold the keyring's bundle.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Bundle {
-    Published,
-    Unpublished,
 }
 
 #[derive(Clone, PartialEq)]
@@ -73,9 +67,9 @@ impl Keyring {
         host: &str,
         lifetimes: Lifetimes,
         now: OffsetDateTime,
-        bundle: Bundle,
+        bundle: Publication,
     ) -> anyhow::Result<Option<Self>> {
-        let is_published = bundle == Bundle::Published;
+        let is_published = bundle == Publication::Done;
         let authority_left = expiry(&self.authority.certificate)? - now;
         if !authority_left.is_positive() {
             // Nobody trusts an expired CA, so an overlap would only prolong the outage.
@@ -104,10 +98,10 @@ impl Keyring {
     }
 
     pub fn read(secret: &Secret) -> anyhow::Result<Self> {
-        let text = |key: &str| Some(String::from_utf8_lossy(&secret.data.as_ref()?.get(key)?.0).into_owned());
+        let text = |key: &str| overlap::text(secret, key);
         let pair =
             |stem: &str| Some(Pair { certificate: text(&format!("{stem}.crt"))?, key: text(&format!("{stem}.key"))? });
-        let is_requested = secret.annotations().get(ROTATE_ANNOTATION).is_some_and(|value| value == "true");
+        let is_requested = overlap::is_requested(secret, ROTATE_ANNOTATION);
         let at_rest = if is_requested { Stage::ChangeRequested } else { Stage::Steady };
         Ok(Self {
             leaf: pair("tls").context("it lacks tls.crt or tls.key")?,
@@ -116,10 +110,7 @@ impl Keyring {
                 .map(Stage::Introducing)
                 .or(text("previous-ca.crt").map(Stage::Retiring))
                 .unwrap_or(at_rest),
-            overlap_since: secret
-                .annotations()
-                .get(SINCE_ANNOTATION)
-                .and_then(|since| OffsetDateTime::parse(since, &Rfc3339).ok()),
+            overlap_since: overlap::since(secret),
         })
     }
 
@@ -127,7 +118,6 @@ impl Keyring {
     pub fn write(&self, secret: &mut Secret) {
         let next = if let Stage::Introducing(next) = &self.stage { Some(next) } else { None };
         let previous = if let Stage::Retiring(previous) = &self.stage { Some(previous) } else { None };
-        let data = secret.data.get_or_insert_default();
         for (key, text) in [
             ("tls.crt", Some(&self.leaf.certificate)),
             ("tls.key", Some(&self.leaf.key)),
@@ -137,20 +127,13 @@ impl Keyring {
             ("next-ca.key", next.map(|next| &next.key)),
             ("previous-ca.crt", previous),
         ] {
-            data.remove(key);
-            data.extend(text.map(|text| (key.into(), ByteString(text.clone().into_bytes()))));
+            overlap::set_text(secret, key, text.map(String::as_str));
         }
-        let annotations = secret.annotations_mut();
         // A request made during a change waits for that change to end.
         if next.is_some() && self.overlap_since.is_none() {
-            annotations.remove(ROTATE_ANNOTATION);
+            secret.annotations_mut().remove(ROTATE_ANNOTATION);
         }
-        annotations.remove(SINCE_ANNOTATION);
-        annotations.extend(
-            self.overlap_since
-                .and_then(|since| since.format(&Rfc3339).ok())
-                .map(|since| (SINCE_ANNOTATION.into(), since)),
-        );
+        overlap::set_since(secret, self.overlap_since);
     }
 }
 
@@ -163,7 +146,7 @@ mod tests {
         Lifetimes { certificate: Duration::days(90), authority: Duration::days(300), overlap: Duration::minutes(10) };
 
     /// Takes every step that is due, each through the Secret's format.
-    fn settle(mut keyring: Keyring, now: OffsetDateTime, bundle: Bundle) -> Keyring {
+    fn settle(mut keyring: Keyring, now: OffsetDateTime, bundle: Publication) -> Keyring {
         while let Some(next) = keyring.step(HOST, LIFETIMES, now, bundle).unwrap() {
             let mut secret = Secret::default();
             next.write(&mut secret);
@@ -177,8 +160,8 @@ mod tests {
     fn the_leaf_is_renewed_with_a_third_of_its_life_left() {
         let start = OffsetDateTime::now_utc();
         let first = Keyring::new(HOST, LIFETIMES, start).unwrap();
-        assert!(settle(first.clone(), start + Duration::days(59), Bundle::Published) == first);
-        let renewed = settle(first.clone(), start + Duration::days(61), Bundle::Published);
+        assert!(settle(first.clone(), start + Duration::days(59), Publication::Done) == first);
+        let renewed = settle(first.clone(), start + Duration::days(61), Publication::Done);
         assert!(renewed.leaf != first.leaf);
         assert_eq!(renewed.bundle(), first.bundle());
     }
@@ -188,19 +171,19 @@ mod tests {
         let start = OffsetDateTime::now_utc();
         let first = Keyring::new(HOST, LIFETIMES, start).unwrap();
         let due = start + Duration::days(201);
-        let introduced = settle(first.clone(), due, Bundle::Unpublished);
+        let introduced = settle(first.clone(), due, Publication::Pending);
         assert!(
-            settle(introduced.clone(), due + Duration::days(1), Bundle::Unpublished) == introduced,
+            settle(introduced.clone(), due + Duration::days(1), Publication::Pending) == introduced,
             "it switched before publishing"
         );
-        let published = settle(introduced, due, Bundle::Published);
+        let published = settle(introduced, due, Publication::Done);
         assert!(published.authority == first.authority);
 
-        let switched = settle(published, due + LIFETIMES.overlap, Bundle::Published);
+        let switched = settle(published, due + LIFETIMES.overlap, Publication::Done);
         assert!(switched.authority != first.authority);
         assert!(switched.bundle().contains(&first.bundle()));
         assert_eq!(
-            settle(switched.clone(), due + LIFETIMES.overlap * 2, Bundle::Published).bundle(),
+            settle(switched.clone(), due + LIFETIMES.overlap * 2, Publication::Done).bundle(),
             switched.authority.certificate
         );
     }
@@ -210,7 +193,9 @@ mod tests {
         let start = OffsetDateTime::now_utc();
         let first = Keyring::new(HOST, LIFETIMES, start).unwrap();
         assert!(
-            !settle(first.clone(), start + Duration::days(301), Bundle::Unpublished).bundle().contains(&first.bundle())
+            !settle(first.clone(), start + Duration::days(301), Publication::Pending)
+                .bundle()
+                .contains(&first.bundle())
         );
     }
 }

@@ -7,19 +7,20 @@ use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::Subscriber
 
 use super::{cluster_arguments::ClusterArguments, engine_arguments::EngineArguments};
 use crate::{
-    certs::{Keeper, Lifetimes},
-    server::{self, Certificate, Options},
+    certs::{Keeper, Lifetimes, Names, TokenKeeper},
+    server::{self, Certificate, Options, TokenSource},
     values,
 };
 
-const SELF_MANAGED: &str = "Self-managed certificates";
+const SELF_MANAGED: &str = "Self-managed certificates and token";
 
 /// Answer admission reviews over HTTPS
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   scalegate certs && scalegate serve
-  scalegate serve --cluster --warn-only --tls-cert tls.crt --tls-key tls.key")]
+  scalegate serve --cluster --token-file token --tls-cert tls.crt --tls-key tls.key")]
+#[command(group = clap::ArgGroup::new("secrets").args(["certificate_secret", "token_secret"]).multiple(true))]
 pub struct Arguments {
     /// Address of /mutate and /validate; [::]:PORT takes both IP families
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8443")]
@@ -39,6 +40,12 @@ pub struct Arguments {
     /// Watch the cluster, for the rules about several objects
     #[arg(long)]
     cluster: bool,
+    /// Only reviews under /TOKEN, as in /TOKEN/validate, see the cluster; reloaded when it changes
+    #[arg(long, value_name = "FILE")]
+    token_file: Option<PathBuf>,
+    /// An API group that is registered both with and without the token; only the call with it is counted
+    #[arg(long, value_name = "GROUP")]
+    reviewed_twice: Vec<String>,
     #[command(flatten)]
     access: ClusterArguments,
     /// Refuse nothing: give every error as a warning
@@ -49,6 +56,9 @@ pub struct Arguments {
     /// The form of the log on standard error
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     log_format: LogFormat,
+    /// The least grave lines that are logged; debug adds one for each review
+    #[arg(long, value_name = "LEVEL", default_value = "info")]
+    log_level: LogLevel,
     /// How long to keep answering after SIGTERM
     #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = parse_delay)]
     shutdown_delay: time::Duration,
@@ -60,8 +70,8 @@ pub struct Arguments {
     /// The Service, in the Secret's namespace, that the certificate names
     #[arg(long, value_name = "NAME", requires = "certificate_secret", help_heading = SELF_MANAGED)]
     service: Option<String>,
-    /// The two webhook configurations whose caBundle is kept right
-    #[arg(long, value_name = "NAME", requires = "certificate_secret", help_heading = SELF_MANAGED)]
+    /// The two webhook configurations whose caBundle and paths are kept right
+    #[arg(long, value_name = "NAME", requires = "secrets", help_heading = SELF_MANAGED)]
     registration: Option<String>,
     /// A certificate is renewed when a third of this is left
     #[arg(long, value_name = "DURATION", default_value = "2160h", value_parser = parse_lifetime, help_heading = SELF_MANAGED)]
@@ -72,6 +82,13 @@ pub struct Arguments {
     /// How long two CAs are trusted before, and again after, a change
     #[arg(long, value_name = "DURATION", default_value = "10m", value_parser = parse_delay, help_heading = SELF_MANAGED)]
     ca_overlap: time::Duration,
+    /// Keep a token in this Secret, shared by all replicas
+    #[arg(long, value_name = "NAMESPACE/NAME", value_parser = parse_secret, help_heading = SELF_MANAGED)]
+    #[arg(requires_all = ["cluster", "registration"], conflicts_with = "token_file")]
+    token_secret: Option<(String, String)>,
+    /// How long two tokens are accepted before, and again after, a change
+    #[arg(long, value_name = "DURATION", default_value = "1m", value_parser = parse_delay, help_heading = SELF_MANAGED)]
+    token_overlap: time::Duration,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -80,29 +97,48 @@ enum LogFormat {
     Json,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum LogLevel {
+    Error,
+    Warn,
+    Info,
+    Debug,
+}
+
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let engine = arguments.engine.engine()?;
-    start_logging(arguments.log_format);
+    start_logging(arguments.log_format, arguments.log_level);
     let lifetimes = Lifetimes {
         certificate: arguments.certificate_lifetime,
         authority: arguments.ca_lifetime,
         overlap: arguments.ca_overlap,
     };
-    let certificate = match (arguments.certificate_secret, arguments.service, arguments.registration) {
-        (Some((namespace, secret)), Some(service), Some(registration)) => {
-            Certificate::SelfManaged(Keeper { namespace, secret, service, registration, lifetimes })
-        }
+    let shutdown_delay = arguments.shutdown_delay.unsigned_abs();
+    let names = |secret: Option<(String, String)>| {
+        let (namespace, secret) = secret?;
+        Some(Names { namespace, secret, registration: arguments.registration.clone()? })
+    };
+    let certificate = match (names(arguments.certificate_secret), arguments.service) {
+        (Some(names), Some(service)) => Certificate::SelfManaged(Keeper { names, service, lifetimes }),
         _ => Certificate::Files { chain: arguments.tls_cert, key: arguments.tls_key },
+    };
+    let token = match names(arguments.token_secret) {
+        Some(names) => {
+            Some(TokenSource::SelfManaged(TokenKeeper { names, overlap: arguments.token_overlap, shutdown_delay }))
+        }
+        None => arguments.token_file.map(TokenSource::File),
     };
     let options = Options {
         listen: arguments.listen,
         admin_listen: arguments.admin_listen,
         certificate,
         client_ca: arguments.client_ca,
+        token,
+        groups_reviewed_twice: arguments.reviewed_twice,
         access: arguments.access.access(),
         watches_cluster: arguments.cluster,
         warn_only: arguments.warn_only,
-        shutdown_delay: arguments.shutdown_delay.unsigned_abs(),
+        shutdown_delay,
     };
     let runtime = server::runtime()?;
     let result = runtime.block_on(server::serve(engine, options));
@@ -110,17 +146,24 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     result.map(|()| ExitCode::SUCCESS)
 }
 
-fn start_logging(format: LogFormat) {
+fn start_logging(format: LogFormat, level: LogLevel) {
+    let level = match level {
+        LogLevel::Error => Level::ERROR,
+        LogLevel::Warn => Level::WARN,
+        LogLevel::Info => Level::INFO,
+        LogLevel::Debug => Level::DEBUG,
+    };
     // kube logs each failed attempt, and we report each problem once.
-    let levels = Targets::new().with_target("scalegate", Level::INFO);
+    let levels = Targets::new().with_target("scalegate", level);
     let log = tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
+        .with_max_level(level)
         .with_target(false)
         .with_ansi(false)
         .log_internal_errors(false);
     match format {
         LogFormat::Text => log.finish().with(levels).init(),
-        LogFormat::Json => log.json().flatten_event(true).finish().with(levels).init(),
+        LogFormat::Json => log.json().flatten_event(true).with_span_list(false).finish().with(levels).init(),
     }
     std::panic::set_hook(Box::new(|panic| tracing::error!(cause = panic.to_string(), "panic")));
 }

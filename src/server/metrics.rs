@@ -20,10 +20,12 @@ pub struct Metrics {
     pub review_duration: Family<[Label; 1], Histogram>,
     pub findings: Family<[Label; 2], Counter>,
     pub rejected_requests: Family<[Label; 1], Counter>,
+    reviews_in_flight: Gauge,
     pub open_connections: Gauge,
     pub refused_connections: Counter,
     pub certificate_expiry: Gauge,
     pub certificate_failures: Counter,
+    pub token_failures: Counter,
     pub watches: WatchMetrics,
 }
 
@@ -51,6 +53,7 @@ impl Default for Metrics {
             reviews: add(&mut registry, "reviews", "Reviews answered"),
             findings: add(&mut registry, "findings", "Findings in answered reviews"),
             rejected_requests: add(&mut registry, "rejected_requests", "Requests that got no review answer"),
+            reviews_in_flight: add(&mut registry, "reviews_in_flight", "Reviews that are being read or judged"),
             open_connections: add(&mut registry, "open_connections", "Connections to the webhook port"),
             refused_connections: add(&mut registry, "refused_connections", "Connections closed at the limit"),
             certificate_expiry: add(
@@ -63,13 +66,27 @@ impl Default for Metrics {
                 "certificate_failures",
                 "Failures to load or maintain the certificate",
             ),
-
+            token_failures: add(&mut registry, "token_failures", "Failures to load or maintain the token"),
             registry,
         }
     }
 }
 
+/// Counts a review as in flight until it is dropped, as it is when the caller hangs up.
+pub struct InFlight<'a>(&'a Gauge);
+
+impl Drop for InFlight<'_> {
+    fn drop(&mut self) {
+        self.0.dec();
+    }
+}
+
 impl Metrics {
+    pub fn start_review(&self) -> InFlight<'_> {
+        self.reviews_in_flight.inc();
+        InFlight(&self.reviews_in_flight)
+    }
+
     /// The OpenMetrics text.
     pub fn encode(&self) -> Result<String, std::fmt::Error> {
         let mut text = String::new();

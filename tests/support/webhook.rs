@@ -16,6 +16,9 @@ use super::{
     scalegate,
 };
 
+/// What a server with `--cluster` is given, unless its arguments name another source.
+pub const TOKEN: &str = "0123456789abcdef0123456789abcdef";
+
 /// Writes ca.crt, tls.crt and tls.key for loopback and the further `hosts`.
 pub fn write_certificates(folder: &Path, hosts: &[&str]) {
     run(scalegate().arg("certs").arg(folder).args(hosts.iter().flat_map(|host| ["--host", host])), "").success();
@@ -85,7 +88,13 @@ impl Options {
         command.args(&words[1..]).args(&self.args).envs(self.env);
         command.arg(format!("--listen={address}")).arg(format!("--admin-listen={admin_address}"));
 
-        let self_managed = self.args.iter().any(|arg| arg.to_string_lossy().starts_with("--certificate-secret"));
+        let has_flag = |start: &str| self.args.iter().any(|arg| arg.to_string_lossy().starts_with(start));
+        let mut root = String::new();
+        if has_flag("--cluster") && !has_flag("--token-") {
+            command.arg("--token-file").arg(folder.write("token", TOKEN));
+            root = format!("/{TOKEN}");
+        }
+        let self_managed = has_flag("--certificate-secret");
         let certificates = self.certificates.clone().unwrap_or_else(|| folder.join("certs"));
         let mut client = net::client_builder();
         if !self_managed {
@@ -97,7 +106,15 @@ impl Options {
             client = net::client_trusting(&fs::read(certificates.join("ca.crt")).unwrap_or_default());
         }
         let process = Process::spawn(&mut command, folder.join("log"));
-        Webhook { process, address, admin_address, certificates, client: client.http1_only().build().unwrap(), folder }
+        Webhook {
+            process,
+            address,
+            admin_address,
+            certificates,
+            root,
+            client: client.http1_only().build().unwrap(),
+            folder,
+        }
     }
 }
 
@@ -107,6 +124,8 @@ pub struct Webhook {
     pub address: SocketAddr,
     pub admin_address: SocketAddr,
     pub certificates: PathBuf,
+    /// What stands before each route: the token, if the harness gave one.
+    root: String,
     client: Client,
     folder: Scratch,
 }
@@ -145,8 +164,13 @@ impl Webhook {
         self.admin("/metrics").unwrap().text().unwrap().lines().filter_map(sample).reduce(|a, b| a + b)
     }
 
+    /// The route under the harness's token. With the chart's arguments there is none, and the caller is a stranger.
+    pub fn path(&self, route: &str) -> String {
+        format!("{}{route}", self.root)
+    }
+
     pub fn url(&self, route: &str) -> String {
-        format!("https://{}{route}", self.address)
+        format!("https://{}{}", self.address, self.path(route))
     }
 
     /// For a client of one's own that trusts the CA in `certificates`.
@@ -156,7 +180,13 @@ impl Webhook {
 
     /// Over HTTP/1.1, as the API server calls a Service.
     pub fn post(&self, route: &str, body: impl Into<Body>) -> reqwest::Result<Response> {
-        self.client.post(self.url(route)).header("content-type", "application/json").body(body).send()
+        self.post_at(&self.path(route), body)
+    }
+
+    /// To exactly this path, with no token put before it.
+    pub fn post_at(&self, path: &str, body: impl Into<Body>) -> reqwest::Result<Response> {
+        let url = format!("https://{}{path}", self.address);
+        self.client.post(url).header("content-type", "application/json").body(body).send()
     }
 
     /// The `response` to a CREATE, or with `old` to an UPDATE.
