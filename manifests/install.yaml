@@ -85,6 +85,22 @@ rules:
     resourceNames: [scalegate]
     verbs: [get, list, watch, update]
 ---
+# Source: scalegate/templates/user-roles.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: scalegate-view
+  labels:
+    app.kubernetes.io/name: scalegate
+    app.kubernetes.io/instance: "scalegate"
+    app.kubernetes.io/version: "0.1.0"
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+  - apiGroups: [autoscale.scale.shikanon.com]
+    resources: [simpleautoscalers, recommendationscalefactors]
+    verbs: [get, list, watch]
+
+---
 # Source: scalegate/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -113,9 +129,9 @@ metadata:
 rules:
   - apiGroups: [""]
     resources: [secrets]
-    resourceNames: [scalegate-tls]
+    resourceNames: [scalegate-tls, scalegate-token]
     verbs: [get, list, watch, update]
-  # RBAC cannot limit create to a name.
+  # RBAC cannot limit create to a name. An admission policy does, where the cluster has them.
   - apiGroups: [""]
     resources: [secrets]
     verbs: [create]
@@ -214,12 +230,15 @@ spec:
             - --listen=[::]:10250
             - --admin-listen=[::]:8080
             - --log-format=json
+            - --log-level=info
             - --shutdown-delay=10s
             - --cluster
             - --quota-share=1
+            - --token-secret=scalegate/scalegate-token
+            - --reviewed-twice=autoscale.scale.shikanon.com
+            - --registration=scalegate
             - --certificate-secret=scalegate/scalegate-tls
             - --service=scalegate
-            - --registration=scalegate
           ports:
             - {name: webhook, containerPort: 10250}
             - {name: admin, containerPort: 8080}
@@ -252,6 +271,8 @@ metadata:
     app.kubernetes.io/name: scalegate
     app.kubernetes.io/instance: "scalegate"
     app.kubernetes.io/version: "0.1.0"
+  annotations:
+    admissions.enforcer/disabled: "true"
 webhooks:
   - name: defaults.scalegate.internal
     admissionReviewVersions: [v1]
@@ -315,6 +336,17 @@ metadata:
     app.kubernetes.io/name: scalegate
     app.kubernetes.io/instance: "scalegate"
     app.kubernetes.io/version: "0.1.0"
+  annotations:
+    admissions.enforcer/disabled: "true"
+    scalegate/token-routes: |
+      {
+        "hpa.scalegate.internal": "/validate",
+        "keda.scalegate.internal": "/validate",
+        "knative.scalegate.internal": "/validate",
+        "simplescale-cluster.scalegate.internal": "/validate",
+        "vpa.scalegate.internal": "/validate",
+        "warn.scalegate.internal": "/validate/warn-only"
+      }
 webhooks:
   - name: hpa.scalegate.internal
     admissionReviewVersions: [v1]
@@ -327,7 +359,6 @@ webhooks:
         name: scalegate
         namespace: "scalegate"
         port: 443
-        path: /validate
     namespaceSelector:
       matchExpressions:
         - key: kubernetes.io/metadata.name
@@ -353,7 +384,6 @@ webhooks:
         name: scalegate
         namespace: "scalegate"
         port: 443
-        path: /validate
     namespaceSelector:
       matchExpressions:
         - key: kubernetes.io/metadata.name
@@ -379,7 +409,6 @@ webhooks:
         name: scalegate
         namespace: "scalegate"
         port: 443
-        path: /validate
     namespaceSelector:
       matchExpressions:
         - key: kubernetes.io/metadata.name
@@ -425,6 +454,31 @@ webhooks:
         resources: [simpleautoscalers, recommendationscalefactors]
         operations: [CREATE, UPDATE]
         scope: Namespaced
+  - name: simplescale-cluster.scalegate.internal
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    matchPolicy: Equivalent
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    clientConfig:
+      service:
+        name: scalegate
+        namespace: "scalegate"
+        port: 443
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","scalegate"]
+        - key: scalegate/mode
+          operator: NotIn
+          values: ["warn","off"]
+    rules:
+      - apiGroups: [autoscale.scale.shikanon.com]
+        apiVersions: [v1alpha1]
+        resources: [simpleautoscalers, recommendationscalefactors]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
   - name: vpa.scalegate.internal
     admissionReviewVersions: [v1]
     sideEffects: None
@@ -436,7 +490,6 @@ webhooks:
         name: scalegate
         namespace: "scalegate"
         port: 443
-        path: /validate
     namespaceSelector:
       matchExpressions:
         - key: kubernetes.io/metadata.name
@@ -462,7 +515,6 @@ webhooks:
         name: scalegate
         namespace: "scalegate"
         port: 443
-        path: /validate/warn-only
     namespaceSelector:
       matchExpressions:
         - key: kubernetes.io/metadata.name
@@ -502,3 +554,92 @@ webhooks:
         resources: [verticalpodautoscalers]
         operations: [CREATE, UPDATE]
         scope: Namespaced
+
+---
+# Source: scalegate/templates/confinement.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: scalegate-webhooks
+  labels:
+    app.kubernetes.io/name: scalegate
+    app.kubernetes.io/instance: "scalegate"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [admissionregistration.k8s.io]
+        apiVersions: [v1]
+        operations: [UPDATE]
+        resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+  matchConditions:
+    - {name: own-account, expression: "request.userInfo.username == 'system:serviceaccount:scalegate:scalegate'"}
+  variables:
+    - {name: entries, expression: "dyn(object).?webhooks.orValue([])"}
+    - {name: stored, expression: "dyn(oldObject).?webhooks.orValue([])"}
+  validations:
+    - message: scalegate may not add, remove or reorder entries
+      expression: variables.entries.map(entry, entry.name) == variables.stored.map(entry, entry.name)
+    # It compares whatever keys there are, so it also holds for a field that a later Kubernetes adds.
+    - message: scalegate may change nothing in an entry but its clientConfig
+      expression: >-
+        variables.entries.all(entry, variables.stored.all(was, was.name != entry.name || (
+        entry.size() == was.size() && entry.all(key, key == 'clientConfig' || (key in was && entry[key] == was[key])))))
+    - message: scalegate may not send reviews elsewhere
+      expression: >-
+        variables.entries.all(entry, variables.stored.all(was, was.name != entry.name || (
+        !has(entry.clientConfig.url)
+        && ['namespace', 'name', 'port'].all(key, entry.clientConfig.service[key] == was.clientConfig.service[key]))))
+    - message: scalegate may not change the metadata
+      expression: >-
+        ['labels', 'annotations', 'ownerReferences', 'finalizers'].all(key,
+        dyn(object.metadata)[?key] == dyn(oldObject.metadata)[?key])
+---
+# Source: scalegate/templates/confinement.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: scalegate-secrets
+  labels:
+    app.kubernetes.io/name: scalegate
+    app.kubernetes.io/instance: "scalegate"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [secrets]}
+  matchConditions:
+    - {name: own-account, expression: "request.userInfo.username == 'system:serviceaccount:scalegate:scalegate'"}
+  validations:
+    # The type matters: Kubernetes fills a Secret of one type with any ServiceAccount's token.
+    - message: scalegate may create only its own Secrets
+      expression: >-
+        {"scalegate-tls":"kubernetes.io/tls","scalegate-token":"Opaque"}[?object.metadata.name].orValue('') == object.type
+---
+# Source: scalegate/templates/confinement.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: scalegate-webhooks
+  labels:
+    app.kubernetes.io/name: scalegate
+    app.kubernetes.io/instance: "scalegate"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  policyName: scalegate-webhooks
+  validationActions: [Deny]
+---
+# Source: scalegate/templates/confinement.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: scalegate-secrets
+  labels:
+    app.kubernetes.io/name: scalegate
+    app.kubernetes.io/instance: "scalegate"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  policyName: scalegate-secrets
+  validationActions: [Deny]

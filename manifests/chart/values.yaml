@@ -11,6 +11,9 @@ image:
 defaultMode: enforce
 # Never reviewed, like the release's own namespace.
 excludedNamespaces: [kube-system]
+# Added to each namespaceSelector. Repeat here what a platform such as GKE Autopilot adds, so that nothing differs.
+extraNamespaceExpressions: []
+#  - {key: kubernetes.azure.com/managedby, operator: DoesNotExist}
 
 # failurePolicy says what happens to a write when scalegate does not answer.
 families:
@@ -24,6 +27,16 @@ families:
 crds:
   # The two simplescale CRDs. Helm leaves alone one that it finds installed by someone else.
   install: true
+
+# Add the two simplescale kinds to Kubernetes' roles of these names. With edit, a namespace's users can make
+# simplescale's controller change objects with its rights.
+userRoles:
+  view: true
+  edit: false
+
+confinement:
+  # Admission policies that limit what the ServiceAccount may write. Left out where the cluster has none, before 1.30.
+  enabled: true
 
 cluster:
   # Watch workloads and autoscalers, for the rules about several objects.
@@ -68,9 +81,12 @@ podDisruptionBudget:
 # How long a stopping pod goes on answering, while the API server learns that it is gone.
 shutdownDelaySeconds: 10
 logFormat: json
+# error, warn, info or debug, which logs every review.
+logLevel: info
 extraArgs: []
 
-# Set it to null on OpenShift, which assigns one.
+# OpenShift assigns the user, so this leaves runAsUser out.
+openshift: false
 runAsUser: 65532
 priorityClassName: ""
 podAnnotations: {}
@@ -91,5 +107,6 @@ alerts:
 networkPolicy:
   enabled: false
   # NetworkPolicy peers for each port. An empty list admits everyone.
+  # On GKE and AKS reviews come from konnectivity pods in kube-system, and not from the control plane's addresses.
   webhookFrom: []
   adminFrom: []

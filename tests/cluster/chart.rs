@@ -21,15 +21,19 @@ const EVERY_OPTION: &str = include_str!("every-option.yaml");
 
 /// `None` is a skip, as for [`Cluster::start`].
 fn template(values: &str) -> Option<Ran> {
-    let args = ["template", NAME, &chart::path(), "--namespace", NAME, "--values=-"];
-    tools::available(&["helm"]).then(|| run(tools::command("helm").args(args), values))
+    template_of(&chart::path(), &[], values)
+}
+
+fn template_of(chart: &str, more_args: &[&str], values: &str) -> Option<Ran> {
+    let args = ["template", NAME, chart, "--namespace", NAME, "--values=-"];
+    tools::available(&["helm"]).then(|| run(tools::command("helm").args(args).args(more_args), values))
 }
 
 fn render(values: &str) -> Option<Vec<Value>> {
     Some(serde_saphyr::from_multiple(&template(values)?.success().stdout).unwrap())
 }
 
-/// Each webhook as "name failurePolicy timeoutSeconds path".
+/// Each webhook as "name failurePolicy timeoutSeconds path". A path that the replicas fill in is null.
 fn webhooks(rendered: &[Value]) -> Vec<String> {
     let describe = |hook: &Value| {
         let path = &hook["clientConfig"]["service"]["path"];
@@ -45,7 +49,7 @@ fn rendering_twice_gives_the_same_bytes_and_no_certificate() {
         let Some(first) = template(values) else { return };
         let first = first.success().stdout;
         assert_eq!(first, template(values).unwrap().stdout);
-        assert!(first.contains("kind: Deployment") && !first.contains("caBundle") && !first.contains("kind: Secret"));
+        assert!(first.contains("kind: Deployment") && !first.contains("caBundle:") && !first.contains("kind: Secret"));
     }
 }
 
@@ -55,14 +59,81 @@ fn only_the_simplescale_kinds_fail_closed() {
     let expected = [
         "defaults Fail 5 /mutate",
         "defaults-warn Ignore 3 /mutate",
-        "hpa Ignore 3 /validate",
-        "keda Ignore 3 /validate",
-        "knative Ignore 3 /validate",
+        "hpa Ignore 3 null",
+        "keda Ignore 3 null",
+        "knative Ignore 3 null",
         "simplescale Fail 5 /validate",
-        "vpa Ignore 3 /validate",
-        "warn Ignore 3 /validate/warn-only",
+        "simplescale-cluster Ignore 5 null",
+        "vpa Ignore 3 null",
+        "warn Ignore 3 null",
     ];
     assert_eq!(webhooks(&rendered), expected);
+}
+
+#[test]
+fn without_the_view_there_is_no_token_and_no_second_entry() {
+    let Some(rendered) = render("cluster: {enabled: false}") else { return };
+    assert!(webhooks(&rendered).iter().all(|entry| !entry.ends_with("null") && !entry.contains("-cluster")));
+    assert!(!json!(rendered).to_string().contains("-token"));
+}
+
+#[test]
+fn the_confinement_is_rendered_only_where_its_kind_is_served() {
+    let api = "--api-versions=admissionregistration.k8s.io/v1";
+    let (registrations, policies) =
+        (format!("{api}/ValidatingWebhookConfiguration"), format!("{api}/ValidatingAdmissionPolicy"));
+    let cases: [(&[&str], bool); 5] = [
+        (&["--kube-version=1.29.9"], false),
+        (&["--kube-version=1.30.0-gke.1"], true),
+        (&[&registrations], false),
+        (&[&registrations, &policies], true),
+        (&["--set=confinement.enabled=false"], false),
+    ];
+    for (args, is_confined) in cases {
+        let Some(ran) = template_of(&chart::path(), args, "") else { return };
+        assert_eq!(ran.success().stdout.contains("ValidatingAdmissionPolicy"), is_confined, "{args:?}");
+    }
+}
+
+#[test]
+fn it_works_as_a_subchart_on_openshift() {
+    let parent = Scratch::create();
+    let dependency = "{name: scalegate, version: '*', condition: scalegate.enabled}";
+    parent
+        .write("Chart.yaml", format!("{{apiVersion: v2, name: parent, version: 1.0.0, dependencies: [{dependency}]}}"));
+    std::fs::create_dir(parent.join("charts")).unwrap();
+    std::os::unix::fs::symlink(chart::path(), parent.join("charts/scalegate")).unwrap();
+    let values = "{global: {team: platform}, scalegate: {enabled: true, openshift: true}}";
+    let Some(ran) = template_of(parent.path().to_str().unwrap(), &[], values) else { return };
+    let rendered = ran.success().stdout;
+    assert!(rendered.contains("runAsNonRoot") && !rendered.contains("runAsUser"), "{rendered}");
+}
+
+#[test]
+fn managed_clusters_find_nothing_to_rewrite() {
+    let Some(rendered) = render(EVERY_OPTION) else { return };
+    let extra = json!({"key": "kubernetes.azure.com/managedby", "operator": "DoesNotExist"});
+    let registrations: Vec<_> = rendered.iter().filter(|object| object["webhooks"].is_array()).collect();
+    assert_eq!(registrations.len(), 2);
+    for registration in registrations {
+        assert_eq!(registration["metadata"]["annotations"]["admissions.enforcer/disabled"], "true");
+        for entry in registration["webhooks"].as_array().unwrap() {
+            assert_eq!(entry["namespaceSelector"]["matchExpressions"][2], extra);
+        }
+    }
+}
+
+#[test]
+fn viewers_may_read_our_kinds_and_editors_write_them_only_by_choice() {
+    let verbs = |values: &str, role: &str| {
+        let label = format!("rbac.authorization.k8s.io/aggregate-to-{role}");
+        let added = render(values)?.into_iter().find(|object| object["metadata"]["labels"][&label] == "true");
+        Some(added.unwrap_or_default()["rules"][0]["verbs"].clone())
+    };
+    let Some(viewers) = verbs("", "view") else { return };
+    assert_eq!(viewers, json!(["get", "list", "watch"]));
+    assert_eq!(verbs("", "edit"), Some(Value::Null));
+    assert_eq!(verbs("userRoles: {edit: true}", "edit").unwrap()[0], "create");
 }
 
 #[test]
@@ -161,7 +232,7 @@ fn an_api_server_accepts_every_option() {
     let own_issuer = accepted("certificates: {source: certManager, certManager: {issuerRef: {name: corporate}}}");
     assert!(own_issuer.stdout.contains("certificate") && !own_issuer.stdout.contains("issuer"));
     let no_access = accepted("{cluster: {enabled: false}, certificates: {source: certManager}}");
-    assert!(!no_access.stdout.contains("role"), "{no_access:?}");
+    assert!(!no_access.stdout.contains("rolebinding"), "{no_access:?}");
     assert_printed(&accepted("{hostNetwork: true, ports: {webhook: 10260}, runAsUser: null}"), &["deployment"]);
 }
 

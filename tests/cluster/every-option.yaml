@@ -5,6 +5,10 @@ image:
   pullSecrets: [registry]
 defaultMode: "off"
 excludedNamespaces: [kube-system, "2048"]
+extraNamespaceExpressions: [{key: kubernetes.azure.com/managedby, operator: DoesNotExist}]
+families: {knative: {failurePolicy: Fail}}
+userRoles: {edit: true}
+logLevel: debug
 cluster: {quotaShare: 0.8}
 config:
   rules: {unknown-field: error, budget-blocks-drain: "off"}

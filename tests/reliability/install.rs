@@ -44,6 +44,7 @@ fn three_replicas_share_one_ca_and_uninstall_blocks_nothing(size: Size) {
         let seen = [("kind", "HorizontalPodAutoscaler")];
         replicas.iter().all(|replica| replica.metric("scalegate_view_objects", &seen) == Some(1.0))
     });
+    eventually("the token is registered", || cluster.dry_run(&hpa("second")).refused_for("competing-autoscalers"));
     let refusal = cluster.apply(&hpa("second")).failure().stderr;
     assert!(refusal.contains("[competing-autoscalers]") && refusal.contains("first"), "{refusal}");
 

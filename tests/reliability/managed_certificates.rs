@@ -10,7 +10,7 @@ use crate::{
     rig::{
         Size,
         authority::Authority,
-        installation::{Installation, REGISTRATIONS, SECRET},
+        installation::{Installation, REGISTRATIONS, SECRET, stop},
         timed,
     },
     support::{eventually, webhook::Webhook},
@@ -116,9 +116,4 @@ fn wait_for_new_certificate(installation: &Installation, replicas: &[Webhook], c
     let old = served(&replicas[0]);
     cause();
     eventually("every replica serves a new certificate", || replicas.iter().all(|replica| served(replica) != old));
-}
-
-fn stop(mut replica: Webhook) {
-    replica.process.signal("TERM");
-    assert_eq!(replica.process.wait().code(), Some(0), "{}", replica.process.log());
 }

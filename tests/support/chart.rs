@@ -1,5 +1,8 @@
 //! The chart on a real API server, and the server that its pods would run.
 
+use std::collections::BTreeMap;
+
+use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::Value;
 
 use super::{
@@ -13,6 +16,7 @@ use super::{
 /// The release, its namespace and most of its objects.
 pub const NAME: &str = "scalegate";
 pub const SERVICE_HOST: &str = "scalegate.scalegate.svc";
+pub const TOKEN_SECRET: &str = "/api/v1/namespaces/scalegate/secrets/scalegate-token";
 const FAMILIES: [&str; 5] = ["simplescale", "keda", "knative", "hpa", "vpa"];
 
 pub fn path() -> String {
@@ -26,6 +30,22 @@ pub fn install(cluster: &Cluster, args: &[&str]) -> Ran {
     let values = format!("--set=service.port={},{timeouts}", net::free_address().port());
     let install = ["upgrade", "--install", NAME, &path(), "--namespace", NAME, "--create-namespace", &values];
     cluster.helm(&[&install, args].concat())
+}
+
+/// The token that the replicas have made.
+pub fn token(cluster: &Cluster) -> String {
+    let secret = cluster.get(TOKEN_SECRET).success().body;
+    String::from_utf8(STANDARD.decode(secret["data"]["token"].as_str().unwrap()).unwrap()).unwrap()
+}
+
+/// The path of each validating entry, by its short name. One that is not filled in is empty.
+pub fn paths(cluster: &Cluster) -> BTreeMap<String, String> {
+    let registration = cluster.get("/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations/scalegate");
+    let describe = |entry: &Value| {
+        let name = entry["name"].as_str().unwrap().replace(".scalegate.internal", "");
+        (name, entry["clientConfig"]["service"]["path"].as_str().unwrap_or_default().to_owned())
+    };
+    registration.success().body["webhooks"].as_array().unwrap().iter().map(describe).collect()
 }
 
 pub fn pod_spec(cluster: &Cluster) -> Value {

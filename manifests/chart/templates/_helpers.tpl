@@ -32,6 +32,22 @@ namespace: {{ .Release.Namespace | quote }}
 {{- get $secrets .Values.certificates.source }}
 {{- end }}
 
+{{- define "scalegate.tokenSecret" -}}
+{{ include "scalegate.name" . }}-token
+{{- end }}
+
+{{/* The Secrets that the replicas create and keep, as JSON from name to type. Each goes into the registrations. */}}
+{{- define "scalegate.keptSecrets" -}}
+{{- $secrets := dict }}
+{{- if eq .Values.certificates.source "selfManaged" }}
+{{- $_ := set $secrets (include "scalegate.secret" .) "kubernetes.io/tls" }}
+{{- end }}
+{{- if .Values.cluster.enabled }}
+{{- $_ := set $secrets (include "scalegate.tokenSecret" .) "Opaque" }}
+{{- end }}
+{{- toJson $secrets }}
+{{- end }}
+
 {{- define "scalegate.subjects" -}}
 subjects:
   - kind: ServiceAccount

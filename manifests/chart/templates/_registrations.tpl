@@ -16,15 +16,59 @@ vpa:
   - {group: autoscaling.k8s.io, version: v1, resources: [verticalpodautoscalers]}
 {{- end }}
 
-{{- define "scalegate.registrationMetadata" -}}
-{{ include "scalegate.clusterMetadata" . }}
-{{- if eq .Values.certificates.source "certManager" }}
-annotations:
-  cert-manager.io/inject-ca-from: {{ .Release.Namespace }}/{{ include "scalegate.name" . }}
+{{/* The entries that the cluster has now, as JSON by their short names. Takes root and kind. */}}
+{{- define "scalegate.installedEntries" -}}
+{{- $entries := dict }}
+{{- range (lookup "admissionregistration.k8s.io/v1" .kind "" (include "scalegate.name" .root)).webhooks }}
+{{- $_ := set $entries (trimSuffix ".scalegate.internal" .name) . }}
+{{- end }}
+{{- toJson $entries }}
+{{- end }}
+
+{{/*
+One webhook configuration. Takes root, kind and entries. An entry has name, route, mode, families (their names),
+policy (failurePolicy, timeoutSeconds), and perhaps needsView.
+
+An Ignore entry that needs the view is listed in an annotation, from which the replicas fill in its path. A rendered
+path would be reset by each sync. Only one that is installed as the bare route is rendered: pods that know no token may
+be serving it, and the replicas replace it once those have gone.
+*/}}
+{{- define "scalegate.registration" -}}
+{{- $root := .root }}
+{{- $installed := include "scalegate.installedEntries" . | fromJson }}
+{{- $tokenRoutes := dict }}
+{{- $entries := list }}
+{{- range .entries }}
+{{- $path := .route }}
+{{- if and .needsView $root.Values.cluster.enabled (eq .policy.failurePolicy "Ignore") }}
+{{- $_ := set $tokenRoutes (print .name ".scalegate.internal") .route }}
+{{- if ne (dig .name "clientConfig" "service" "path" "" $installed) .route }}{{ $path = "" }}{{ end }}
+{{- end }}
+{{- $entries = append $entries (set (set (deepCopy .) "path" $path) "root" $root) }}
+{{- end -}}
+apiVersion: admissionregistration.k8s.io/v1
+kind: {{ .kind }}
+metadata:
+  {{- include "scalegate.clusterMetadata" $root | nindent 2 }}
+  annotations:
+    {{- /* AKS would otherwise rewrite each namespaceSelector, and Helm 4 then fails to upgrade. */}}
+    admissions.enforcer/disabled: "true"
+    {{- if eq $root.Values.certificates.source "certManager" }}
+    cert-manager.io/inject-ca-from: {{ $root.Release.Namespace }}/{{ include "scalegate.name" $root }}
+    {{- end }}
+    {{- with $tokenRoutes }}
+    scalegate/token-routes: |
+      {{- toPrettyJson . | nindent 6 }}
+    {{- end }}
+{{- with $entries }}
+webhooks:
+  {{- range . }}
+  {{- include "scalegate.webhook" . | nindent 2 }}
+  {{- end }}
 {{- end }}
 {{- end }}
 
-{{/* One webhook. Takes root, name, path, mode, families (their names), and policy (failurePolicy, timeoutSeconds). */}}
+{{/* One entry, with root and its path if that is rendered. */}}
 {{- define "scalegate.webhook" -}}
 {{- $values := .root.Values -}}
 - name: {{ .name }}.scalegate.internal
@@ -38,7 +82,9 @@ annotations:
       name: {{ include "scalegate.name" .root }}
       namespace: {{ .root.Release.Namespace | quote }}
       port: {{ $values.service.port }}
-      path: {{ .path }}
+      {{- with .path }}
+      path: {{ . }}
+      {{- end }}
     {{- if eq $values.certificates.source "secret" }}
     caBundle: {{ b64enc $values.certificates.secret.caBundle }}
     {{- end }}
@@ -55,6 +101,9 @@ annotations:
         operator: In
         values: {{ list .mode | toJson }}
         {{- end }}
+      {{- with $values.extraNamespaceExpressions }}
+      {{- toYaml . | nindent 6 }}
+      {{- end }}
   rules:
     {{- range .families }}
     {{- range get (include "scalegate.families" $ | fromYaml) . }}

@@ -21,6 +21,12 @@ spec:
           labels: {severity: critical}
           annotations:
             summary: The serving certificate expires within a week and has not been renewed.
+        - alert: ScalegateTokenFailing
+          expr: sum(rate(scalegate_token_failures_total{ {{- $job -}} }[5m])) > 0
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: The token cannot be kept in the registrations, so writes may pass unchecked. Read the pods' logs.
         - alert: ScalegateWatchFailing
           expr: max by (kind) (scalegate_watch_failing{ {{- $job -}} }) == 1
           for: 15m

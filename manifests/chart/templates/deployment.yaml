@@ -46,8 +46,8 @@ spec:
       {{- end }}
       securityContext:
         runAsNonRoot: true
-        {{- with .Values.runAsUser }}
-        runAsUser: {{ int64 . }}
+        {{- if and .Values.runAsUser (not .Values.openshift) }}
+        runAsUser: {{ int64 .Values.runAsUser }}
         {{- end }}
         seccompProfile: {type: RuntimeDefault}
       topologySpreadConstraints:
@@ -80,15 +80,27 @@ spec:
             - --listen=[::]:{{ .Values.ports.webhook }}
             - --admin-listen=[::]:{{ .Values.ports.admin }}
             - --log-format={{ .Values.logFormat }}
+            - --log-level={{ .Values.logLevel | default "info" }}
             - --shutdown-delay={{ .Values.shutdownDelaySeconds }}s
             {{- if .Values.cluster.enabled }}
             - --cluster
             - --quota-share={{ .Values.cluster.quotaShare }}
+            - --token-secret={{ .Release.Namespace }}/{{ include "scalegate.tokenSecret" . }}
+            {{- range $family, $groups := include "scalegate.families" . | fromYaml }}
+            {{- $settings := get $.Values.families $family | default dict }}
+            {{- if and $settings.enabled (eq $settings.failurePolicy "Fail") }}
+            {{- range $groups }}
+            - --reviewed-twice={{ .group }}
+            {{- end }}
+            {{- end }}
+            {{- end }}
+            {{- end }}
+            {{- if or $selfManaged .Values.cluster.enabled }}
+            - --registration={{ $name }}
             {{- end }}
             {{- if $selfManaged }}
             - --certificate-secret={{ .Release.Namespace }}/{{ include "scalegate.secret" . }}
             - --service={{ $name }}
-            - --registration={{ $name }}
             {{- else }}
             - --tls-cert=/etc/scalegate/tls/tls.crt
             - --tls-key=/etc/scalegate/tls/tls.key

@@ -1,11 +1,11 @@
 {{- $name := include "scalegate.name" . }}
-{{- $selfManaged := eq .Values.certificates.source "selfManaged" -}}
+{{- $secrets := include "scalegate.keptSecrets" . | fromJson | keys | sortAlpha -}}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
   {{- include "scalegate.metadata" . | nindent 2 }}
-automountServiceAccountToken: {{ or .Values.cluster.enabled $selfManaged }}
-{{- if or .Values.cluster.enabled $selfManaged }}
+automountServiceAccountToken: {{ not (empty $secrets) }}
+{{- if $secrets }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -36,12 +36,10 @@ rules:
     resourceNames: [config-autoscaler]
     verbs: [get, list, watch]
   {{- end }}
-  {{- if $selfManaged }}
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     resourceNames: [{{ $name }}]
     verbs: [get, list, watch, update]
-  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -49,8 +47,6 @@ metadata:
   {{- include "scalegate.clusterMetadata" . | nindent 2 }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $name }}}
 {{ include "scalegate.subjects" . }}
-{{- end }}
-{{- if $selfManaged }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -59,9 +55,9 @@ metadata:
 rules:
   - apiGroups: [""]
     resources: [secrets]
-    resourceNames: [{{ include "scalegate.secret" . }}]
+    resourceNames: [{{ join ", " $secrets }}]
     verbs: [get, list, watch, update]
-  # RBAC cannot limit create to a name.
+  # RBAC cannot limit create to a name. An admission policy does, where the cluster has them.
   - apiGroups: [""]
     resources: [secrets]
     verbs: [create]

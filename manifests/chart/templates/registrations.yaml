@@ -6,26 +6,41 @@
 {{- $enabled = append $enabled $name }}
 {{- $_ := set $lenient "timeoutSeconds" (min $lenient.timeoutSeconds $family.timeoutSeconds) }}
 {{- end }}
-{{- end -}}
-apiVersion: admissionregistration.k8s.io/v1
-kind: MutatingWebhookConfiguration
-metadata:
-  {{- include "scalegate.registrationMetadata" . | nindent 2 }}
+{{- end }}
+
+{{- $mutating := list }}
 {{- if has "simplescale" $enabled }}
-{{- $defaults := dict "root" . "path" "/mutate" "families" (list "simplescale") }}
-webhooks:
-  {{- include "scalegate.webhook" (merge (dict "name" "defaults" "mode" "enforce" "policy" .Values.families.simplescale) $defaults) | nindent 2 }}
-  {{- include "scalegate.webhook" (merge (dict "name" "defaults-warn" "mode" "warn" "policy" $lenient) $defaults) | nindent 2 }}
+{{- $defaults := dict "route" "/mutate" "families" (list "simplescale") }}
+{{- $mutating = append $mutating (merge (dict "name" "defaults" "mode" "enforce" "policy" .Values.families.simplescale) $defaults) }}
+{{- $mutating = append $mutating (merge (dict "name" "defaults-warn" "mode" "warn" "policy" $lenient) $defaults) }}
 {{- end }}
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingWebhookConfiguration
-metadata:
-  {{- include "scalegate.registrationMetadata" . | nindent 2 }}
+
+{{- $validating := list }}
+{{- $installed := include "scalegate.installedEntries" (dict "root" . "kind" "ValidatingWebhookConfiguration") | fromJson }}
+{{- range $name := $enabled }}
+{{- $family := get $.Values.families $name }}
+{{- $entry := dict "route" "/validate" "mode" "enforce" "families" (list $name) }}
+{{- $failsClosed := eq $family.failurePolicy "Fail" }}
+{{- if not $.Values.cluster.enabled }}
+{{- $validating = append $validating (merge (dict "name" $name "policy" $family) $entry) }}
+{{- else }}
+{{- /*
+Only an Ignore entry may hold the token, so a family that fails closed has two entries. An installed entry keeps
+its name and its policy: a new name has no caBundle at first, and Helm 4 will not overwrite a path that we filled in.
+*/}}
+{{- $required := eq (dig $name "failurePolicy" "" $installed) "Ignore" | or (hasKey $installed (print $name "-required")) | ternary (print $name "-required") $name }}
+{{- $withView := and $failsClosed (eq $required $name) | or (hasKey $installed (print $name "-cluster")) | ternary (print $name "-cluster") $name }}
+{{- if $failsClosed }}
+{{- $validating = append $validating (merge (dict "name" $required "policy" $family) $entry) }}
+{{- end }}
+{{- $policy := dict "failurePolicy" "Ignore" "timeoutSeconds" $family.timeoutSeconds }}
+{{- $validating = append $validating (merge (dict "name" $withView "policy" $policy "needsView" true) $entry) }}
+{{- end }}
+{{- end }}
 {{- if $enabled }}
-webhooks:
-  {{- range $enabled }}
-  {{- include "scalegate.webhook" (dict "root" $ "name" . "path" "/validate" "mode" "enforce" "families" (list .) "policy" (get $.Values.families .)) | nindent 2 }}
-  {{- end }}
-  {{- include "scalegate.webhook" (dict "root" . "name" "warn" "path" "/validate/warn-only" "mode" "warn" "families" $enabled "policy" $lenient) | nindent 2 }}
-{{- end }}
+{{- $validating = append $validating (dict "name" "warn" "route" "/validate/warn-only" "mode" "warn" "families" $enabled "policy" $lenient "needsView" true) }}
+{{- end -}}
+
+{{ include "scalegate.registration" (dict "root" . "kind" "MutatingWebhookConfiguration" "entries" $mutating) }}
+---
+{{ include "scalegate.registration" (dict "root" . "kind" "ValidatingWebhookConfiguration" "entries" $validating) }}

@@ -35,10 +35,17 @@ impl Installation {
     /// Runs `helm install` with these `--set` values. `None` is a skip, as for [`Cluster::start`].
     pub fn create(values: &[&str]) -> Option<Self> {
         let cluster = Cluster::start()?;
-        chart::install(&cluster, &values.iter().flat_map(|value| ["--set", value]).collect::<Vec<_>>()).success();
+        install(&cluster, values);
         let replica = chart::replica(&cluster);
         let service_address = cluster.service_address(NAME, NAME);
         Some(Self { service: Relay::start(service_address, &[]), service_address, replica, cluster })
+    }
+
+    /// Runs `helm upgrade` with only these values. Replicas that start later have the new arguments.
+    pub fn upgrade(&mut self, values: &[&str]) {
+        let same_port = format!("service.port={}", self.service_address.port());
+        install(&self.cluster, &[values, &[&same_port]].concat());
+        self.replica = chart::replica(&self.cluster);
     }
 
     /// Starts them all at once, and waits until the API server gets through to them.
@@ -92,6 +99,15 @@ impl Installation {
     pub fn secret_entry(&self, key: &str) -> String {
         decode(&self.cluster.get(SECRET).body["data"][key])
     }
+}
+
+fn install(cluster: &Cluster, values: &[&str]) {
+    chart::install(cluster, &values.iter().flat_map(|value| ["--set", value]).collect::<Vec<_>>()).success();
+}
+
+pub fn stop(mut replica: Webhook) {
+    replica.process.signal("TERM");
+    assert_eq!(replica.process.wait().code(), Some(0), "{}", replica.process.log());
 }
 
 pub fn is_defaulted(autoscaler: &Value) -> bool {
