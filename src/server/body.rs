@@ -1,26 +1,34 @@
 //! Reads request bodies within limits of size, time and total memory.
 //!
-//! Large bodies have their own allowance and their own turn on the CPU, so that they cannot crowd out ordinary ones.
+//! Costly bodies have their own allowance, so that they cannot crowd out ordinary ones.
+
+mod allowance;
 
 use std::{sync::Arc, time::Duration};
 
-use axum::body::{Body, Bytes, HttpBody};
+use axum::{
+    body::{Body, Bytes, HttpBody},
+    http::Version,
+};
 use http_body_util::BodyExt;
 use tokio::{
-    sync::{OwnedSemaphorePermit, Semaphore},
-    time::timeout,
+    sync::Semaphore,
+    time::{Instant, sleep, timeout},
 };
 
-/// An object may be 3 MiB, and an update's review holds it twice.
+use self::allowance::{Allowance, Share};
+use super::listener::{Call, SMALL_BODY_BYTES};
+
+/// An object may be 3 MiB, and an update's review holds it twice. Of a longer body, only so much is kept.
 const MAX_BYTES: usize = 7 << 20;
+/// Go writes some characters as six bytes, but nothing that it can store comes near this.
+const MAX_SENT_BYTES: usize = 128 << 20;
 const MAX_ORDINARY_BYTES: usize = 512 << 10;
-/// One TLS record. So much is part of any connection's cost, and stalled senders cannot use it up.
-const FREE_BYTES: usize = 16 << 10;
-const ALLOWANCE_BYTES: usize = 16 << 20;
 /// A rejected body that is still being read keeps its connection's buffers alive.
 const MAX_DISCARDS: usize = 64;
 const READ_TIMEOUT: Duration = Duration::from_secs(10);
 const QUEUE_TIMEOUT: Duration = Duration::from_secs(2);
+const QUEUE_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(Debug, thiserror::Error)]
 pub enum BodyError {
@@ -35,96 +43,140 @@ pub enum BodyError {
 }
 
 pub struct BodyAllowance {
-    ordinary: Arc<Semaphore>,
-    large: Arc<Semaphore>,
+    ordinary: Arc<Allowance>,
+    costly: Arc<Allowance>,
     discards: Arc<Semaphore>,
-    /// Held while a large body is judged.
-    pub large_turn: Arc<Semaphore>,
 }
 
-/// A whole body. Its share of the allowance returns when it is dropped.
+/// A body that has arrived. Its share of the allowance returns when it is dropped.
 pub struct Received {
     pub bytes: Bytes,
-    _share: Option<OwnedSemaphorePermit>,
+    /// How many were sent, which may be more than were kept.
+    length: usize,
+    share: Option<Share>,
 }
 
 impl Received {
     pub fn is_large(&self) -> bool {
-        self.bytes.len() > MAX_ORDINARY_BYTES
+        self.length > MAX_ORDINARY_BYTES
+    }
+
+    pub fn is_cut(&self) -> bool {
+        self.length > MAX_BYTES
+    }
+
+    pub async fn wait_for<T>(&self, event: impl Future<Output = T>) -> Result<T, BodyError> {
+        unless_revoked(self.share.as_ref(), event).await
     }
 }
 
 impl Default for BodyAllowance {
     fn default() -> Self {
-        let semaphore = |permits| Arc::new(Semaphore::new(permits));
-        Self {
-            ordinary: semaphore(ALLOWANCE_BYTES),
-            large: semaphore(ALLOWANCE_BYTES),
-            discards: semaphore(MAX_DISCARDS),
-            large_turn: semaphore(1),
-        }
+        Self { ordinary: Arc::default(), costly: Arc::default(), discards: Arc::new(Semaphore::new(MAX_DISCARDS)) }
     }
 }
 
 impl BodyAllowance {
-    pub async fn read(&self, mut body: Body) -> Result<Received, BodyError> {
-        let result = timeout(READ_TIMEOUT, self.collect(&mut body)).await.unwrap_or(Err(BodyError::Timeout));
-        if matches!(result, Err(BodyError::TooLarge | BodyError::Overloaded))
-            && let Ok(turn) = Arc::clone(&self.discards).try_acquire_owned()
-        {
-            // Closing on unread data resets the connection, and a client that is still sending would miss our answer.
+    pub async fn read(&self, call: &Call, mut body: Body) -> Result<Received, BodyError> {
+        let declared = body.size_hint().exact().map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
+        let too_slow = if declared > Some(MAX_BYTES) { BodyError::TooLarge } else { BodyError::Timeout };
+        let result = timeout(READ_TIMEOUT, self.collect(call, &mut body, declared)).await.unwrap_or(Err(too_slow));
+        match &result {
+            Ok(received) => {
+                call.note_whole_body();
+                received.share.iter().for_each(Share::note_whole_body);
+            }
+            // HTTP/2 can end one stream, and has no need of it.
+            Err(BodyError::TooLarge | BodyError::Overloaded) if call.version < Version::HTTP_2 => self.discard(body),
+            Err(_) => {}
+        }
+        result
+    }
+
+    /// Moves a body that has turned out to be costly to that allowance, where it may wait for its turn.
+    pub async fn count_as_costly(&self, call: &Call, body: Received) -> Result<Received, BodyError> {
+        if body.is_large() {
+            return Ok(body);
+        }
+        let Some(share) = self.costly.take(call.address(), body.length.max(SMALL_BODY_BYTES)) else {
+            drop(body);
+            // Finding out took time on a request thread, which a sender must not be able to ask for without pause.
+            sleep(QUEUE_TIMEOUT).await;
+            return Err(BodyError::Overloaded);
+        };
+        share.note_whole_body();
+        Ok(Received { share: Some(share), ..body })
+    }
+
+    /// Closing on unread data resets the connection, and a client that is still sending would miss our answer.
+    fn discard(&self, mut body: Body) {
+        if let Ok(turn) = Arc::clone(&self.discards).try_acquire_owned() {
             tokio::spawn(timeout(READ_TIMEOUT, async move {
                 let _turn = turn;
                 while let Some(Ok(_)) = body.frame().await {}
             }));
         }
-        result
     }
 
-    async fn collect(&self, body: &mut Body) -> Result<Received, BodyError> {
-        let declared = body.size_hint().exact().map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
-        let (mut buffer, mut share) = (Vec::new(), None);
-        self.reserve(&mut share, 0, declared).await?;
-        while let Some(frame) = body.frame().await {
+    async fn collect(&self, call: &Call, body: &mut Body, declared: Option<usize>) -> Result<Received, BodyError> {
+        if !call.has_room {
+            return Err(BodyError::Overloaded);
+        }
+        let (mut buffer, mut length) = (Vec::new(), 0);
+        // A body pays ahead, so that several cannot each get half way.
+        let mut paid = declared.unwrap_or(SMALL_BODY_BYTES);
+        let mut share = self.reserve(call, paid).await?;
+        while let Some(frame) = unless_revoked(share.as_ref(), body.frame()).await? {
             let Ok(data) = frame.map_err(|_| BodyError::Broken)?.into_data() else { continue };
-            if buffer.is_empty() && Some(data.len()) == declared {
-                return Ok(Received { bytes: data, _share: share });
+            length += data.len();
+            if length > MAX_SENT_BYTES {
+                return Err(BodyError::TooLarge);
             }
-            self.reserve(&mut share, buffer.len() + data.len(), declared).await?;
-            buffer.reserve(declared.unwrap_or_default().saturating_sub(buffer.len()));
-            buffer.extend_from_slice(&data);
+            if buffer.is_empty() && Some(length) == declared {
+                return Ok(Received { bytes: data, length, share });
+            }
+            if length > paid && paid < MAX_BYTES {
+                paid = if length > MAX_ORDINARY_BYTES { MAX_BYTES } else { MAX_ORDINARY_BYTES };
+                share = self.reserve(call, paid).await?;
+            }
+            buffer.reserve_exact(paid.min(MAX_BYTES) - buffer.len());
+            buffer.extend_from_slice(&data[..data.len().min(MAX_BYTES - buffer.len())]);
         }
-        Ok(Received { bytes: buffer.into(), _share: share })
+        buffer.shrink_to_fit();
+        Ok(Received { bytes: buffer.into(), length, share })
     }
 
-    /// An ordinary body pays as it arrives. A large one pays ahead, so that several cannot each get half way.
-    async fn reserve(
-        &self,
-        share: &mut Option<OwnedSemaphorePermit>,
-        received: usize,
-        declared: Option<usize>,
-    ) -> Result<(), BodyError> {
-        let size = received.max(declared.unwrap_or_default());
-        if size > MAX_BYTES {
+    async fn reserve(&self, call: &Call, bytes: usize) -> Result<Option<Share>, BodyError> {
+        let share = if bytes <= SMALL_BODY_BYTES {
+            return Ok(None);
+        } else if bytes <= MAX_ORDINARY_BYTES {
+            self.ordinary.take(call.address(), bytes)
+        } else if bytes <= MAX_SENT_BYTES {
+            Box::pin(self.wait_for_large_share(call, bytes.min(MAX_BYTES))).await
+        } else {
             return Err(BodyError::TooLarge);
-        }
-        if size > MAX_ORDINARY_BYTES {
-            if !share.as_ref().is_some_and(|share| Arc::ptr_eq(share.semaphore(), &self.large)) {
-                let waiting = Arc::clone(&self.large).acquire_many_owned(declared.unwrap_or(MAX_BYTES) as u32);
-                *share =
-                    Some(timeout(QUEUE_TIMEOUT, waiting).await.ok().and_then(Result::ok).ok_or(BodyError::Overloaded)?);
+        };
+        share.map(Some).ok_or(BodyError::Overloaded)
+    }
+
+    async fn wait_for_large_share(&self, call: &Call, bytes: usize) -> Option<Share> {
+        let deadline = Instant::now() + QUEUE_TIMEOUT;
+        loop {
+            let share = self.costly.take(call.address(), bytes);
+            // An unread HTTP/2 stream fills the window that the connection's other streams need.
+            if share.is_some() || call.version == Version::HTTP_2 || Instant::now() >= deadline {
+                return share;
             }
-            return Ok(());
+            sleep(QUEUE_INTERVAL).await;
         }
-        let owed = received.saturating_sub(FREE_BYTES + share.as_ref().map_or(0, OwnedSemaphorePermit::num_permits));
-        if owed > 0 {
-            let more =
-                Arc::clone(&self.ordinary).try_acquire_many_owned(owed as u32).map_err(|_| BodyError::Overloaded)?;
-            match share {
-                Some(share) => share.merge(more),
-                None => *share = Some(more),
-            }
-        }
-        Ok(())
+    }
+}
+
+async fn unless_revoked<T>(share: Option<&Share>, event: impl Future<Output = T>) -> Result<T, BodyError> {
+    let Some(share) = share else { return Ok(event.await) };
+    tokio::select! {
+        biased;
+        () = share.revoked() => Err(BodyError::Overloaded),
+        outcome = event => Ok(outcome),
     }
 }

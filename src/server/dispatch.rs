@@ -14,6 +14,7 @@ use axum::{
 
 use super::{
     body::{BodyError, Received},
+    listener::Call,
     review::{self, Answer, NoReview, Route},
     state::State,
 };
@@ -43,12 +44,17 @@ pub async fn judge(
     route: Route,
     body: Body,
 ) -> Result<Judged, Rejection> {
-    let body = state.bodies.read(body).await?;
+    let call = Call::current().ok_or(Rejection::Panic)?;
+    let body = state.bodies.read(&call, body).await?;
     let started = Instant::now();
-    let mut answer = if body.is_large() {
-        Box::pin(answer_aside(state, view.cloned(), route, body)).await?
-    } else {
-        answer(state, view, route, body)?
+    let attempt = || review::answer_if_ordinary(&state.engine, view, route, &body.bytes);
+    let ordinary = if body.is_large() { None } else { guarded(attempt)?? };
+    let mut answer = match ordinary {
+        Some(answer) => {
+            drop(body);
+            answer
+        }
+        None => Box::pin(answer_aside(state, view, route, &call, body)).await?,
     };
     if answer.report.has_errors()
         && let (Some(confirmer), Some(view)) = (&state.confirmer, view)
@@ -59,24 +65,26 @@ pub async fn judge(
     Ok(Judged { answer, started })
 }
 
-fn answer(state: &State, view: Option<&SharedView>, route: Route, body: Received) -> Result<Answer, Rejection> {
-    // Rules change nothing that outlives the review, so a panic leaves nothing half done.
-    let answer = catch_unwind(AssertUnwindSafe(|| review::answer(&state.engine, view, route, &body.bytes)));
-    Ok(answer.map_err(|_| Rejection::Panic)??)
-}
-
+/// Costly reviews take turns from here to their reply, so only one long report exists at a time.
 async fn answer_aside(
-    state: &Arc<State>,
-    view: Option<SharedView>,
+    state: &State,
+    view: Option<&SharedView>,
     route: Route,
+    call: &Call,
     body: Received,
 ) -> Result<Answer, Rejection> {
-    let (turn, state) = (Arc::clone(&state.bodies.large_turn).acquire_owned().await, Arc::clone(state));
-    let work = move || {
-        let _turn = turn;
-        answer(&state, view.as_ref(), route, body)
-    };
-    tokio::task::spawn_blocking(work).await.map_err(|_| Rejection::Panic)?
+    let body = state.bodies.count_as_costly(call, body).await?;
+    body.wait_for(call.step_aside()).await?;
+    if body.is_cut() {
+        let answer = guarded(|| review::answer_cut(&state.engine, view, route, body.bytes.into()))?;
+        return Ok(answer.ok_or(BodyError::TooLarge)?);
+    }
+    Ok(guarded(|| review::answer(&state.engine, view, route, &body.bytes))??)
+}
+
+/// Rules change nothing that outlives the review, so a panic leaves nothing half done.
+fn guarded<T>(rules: impl FnOnce() -> T) -> Result<T, Rejection> {
+    catch_unwind(AssertUnwindSafe(rules)).map_err(|_| Rejection::Panic)
 }
 
 pub fn reject(state: &State, rejection: &Rejection) -> Response {

@@ -1,11 +1,15 @@
 //! Sockets and connections, with their limits.
 
+mod aside;
+mod call;
+mod room;
+mod socket;
+
 use std::{
     future::{Ready, ready},
     io,
     net::{Ipv4Addr, SocketAddr, TcpListener},
     sync::Arc,
-    task,
     time::Duration,
 };
 
@@ -19,15 +23,18 @@ use axum_server::{
 use hyper_util::rt::TokioTimer;
 use prometheus_client::metrics::counter::Counter;
 use socket2::{Domain, Socket, Type};
-use tokio::{
-    io::BufReader,
-    net::TcpStream,
-    sync::{OwnedSemaphorePermit, Semaphore},
-};
-use tower_service::Service;
+use tokio::{io::BufReader, net::TcpStream};
 
-/// On each port.
-const MAX_CONNECTIONS: usize = 4096;
+use self::{aside::Aside, call::Seated, room::Room, socket::Dismissible};
+pub(super) use self::{
+    call::{Call, SMALL_BODY_BYTES},
+    room::STALLED_AFTER,
+};
+
+/// Connections that the kernel holds until we accept them.
+const BACKLOG: i32 = 4096;
+/// Enough for both ports when they are full, and for a burst that is yet to be admitted or refused.
+const OPEN_FILES: u64 = 3 * BACKLOG as u64;
 /// For the TLS handshake, and again for the first request's headers.
 const SETUP_TIMEOUT: Duration = Duration::from_secs(10);
 /// Above the 90 s after which Go closes an idle connection, so that we never close one that it is about to use.
@@ -38,23 +45,15 @@ const SOCKET_BUFFER_BYTES: usize = 8 << 10;
 const KERNEL_BUFFER_BYTES: usize = 64 << 10;
 /// What a connection may buffer that no handler has asked for yet.
 const HTTP1_BUFFER_BYTES: usize = 16 << 10;
-const HTTP2_WINDOW_BYTES: u32 = 256 << 10;
+const HTTP2_WINDOW_BYTES: u32 = 128 << 10;
 const HTTP2_MAX_STREAMS: u32 = 100;
 
 /// The connections of one port.
 #[derive(Clone)]
 pub struct Connections {
     handle: Handle<SocketAddr>,
-    /// The handle's own count includes a burst that is yet to be admitted or refused.
-    seats: Arc<Semaphore>,
-    refused: Counter,
-}
-
-/// A connection's service. Its seat is freed when the connection ends.
-#[derive(Clone)]
-pub struct Seated<S> {
-    service: S,
-    _seat: Arc<OwnedSemaphorePermit>,
+    room: Arc<Room>,
+    aside: Arc<Aside>,
 }
 
 impl Default for Connections {
@@ -65,11 +64,11 @@ impl Default for Connections {
 
 impl Connections {
     pub fn new(refused: Counter) -> Self {
-        Self { handle: Handle::new(), seats: Arc::new(Semaphore::new(MAX_CONNECTIONS)), refused }
+        Self { handle: Handle::new(), room: Arc::new(Room::new(refused)), aside: Arc::default() }
     }
 
     pub fn count(&self) -> usize {
-        MAX_CONNECTIONS - self.seats.available_permits()
+        self.room.connection_count()
     }
 
     /// Stops accepting, and closes each connection after the request that it is serving.
@@ -78,39 +77,25 @@ impl Connections {
     }
 }
 
-impl<S> Accept<TcpStream, S> for Connections {
-    type Stream = BufReader<TcpStream>;
-    type Service = Seated<S>;
+impl Accept<TcpStream, Router> for Connections {
+    type Stream = BufReader<Dismissible>;
+    type Service = Seated;
     type Future = Ready<io::Result<(Self::Stream, Self::Service)>>;
 
-    fn accept(&self, stream: TcpStream, service: S) -> Self::Future {
-        let Ok(seat) = Arc::clone(&self.seats).try_acquire_owned() else {
-            self.refused.inc();
-            return ready(Err(io::ErrorKind::ConnectionRefused.into()));
-        };
-        let service = Seated { service, _seat: Arc::new(seat) };
-        ready(stream.set_nodelay(true).map(|()| (BufReader::with_capacity(SOCKET_BUFFER_BYTES, stream), service)))
-    }
-}
-
-impl<S: Service<R>, R> Service<R> for Seated<S> {
-    type Response = S::Response;
-    type Error = S::Error;
-    type Future = S::Future;
-
-    fn poll_ready(&mut self, context: &mut task::Context<'_>) -> task::Poll<Result<(), S::Error>> {
-        self.service.poll_ready(context)
-    }
-
-    fn call(&mut self, request: R) -> S::Future {
-        self.service.call(request)
+    fn accept(&self, stream: TcpStream, router: Router) -> Self::Future {
+        ready(stream.set_nodelay(true).and_then(|()| stream.peer_addr()).and_then(|peer| {
+            let seat = self.room.admit(peer.ip().to_canonical()).ok_or(io::ErrorKind::ConnectionRefused)?;
+            let socket = Dismissible { stream, dismissal: Arc::clone(&seat.dismissal) };
+            let service = Seated::new(router, seat, Arc::clone(&self.aside));
+            Ok((BufReader::with_capacity(SOCKET_BUFFER_BYTES, socket), service))
+        }))
     }
 }
 
 /// `[::]` takes both IP families, or IPv4 alone on a host without IPv6.
 pub fn bind(address: SocketAddr) -> anyhow::Result<TcpListener> {
     // Some container runtimes start a process with room for only 1,024 files.
-    _ = rlimit::increase_nofile_limit(3 * MAX_CONNECTIONS as u64);
+    _ = rlimit::increase_nofile_limit(OPEN_FILES);
     let socket = match open(address) {
         Err(error)
             if address.is_ipv6() && address.ip().is_unspecified() && error.kind() != io::ErrorKind::AddrInUse =>
@@ -162,6 +147,6 @@ fn open(address: SocketAddr) -> io::Result<TcpListener> {
     socket.set_recv_buffer_size(KERNEL_BUFFER_BYTES)?;
     socket.set_nonblocking(true)?;
     socket.bind(&address.into())?;
-    socket.listen(MAX_CONNECTIONS as i32)?;
+    socket.listen(BACKLOG)?;
     Ok(socket.into())
 }

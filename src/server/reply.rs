@@ -1,12 +1,14 @@
 //! Encodes an answer as an AdmissionReview, within what the API server passes on.
 
+use std::borrow::Cow;
+
 use base64::{Engine as _, prelude::BASE64_STANDARD};
 use serde::Serialize;
 use serde_json::json;
 
-use super::review::Answer;
+use super::review::{Answer, CUT_OBJECT_CAUSE};
 use crate::{
-    engine::{Report, Ruling},
+    engine::Ruling,
     model::rule::Severity,
     values::text::{counted, quoted, shortened},
 };
@@ -49,7 +51,7 @@ impl Answer {
             uid: &self.header.uid,
             allowed,
             status: (!allowed).then(|| self.refusal()),
-            warnings: warnings(&self.report),
+            warnings: warnings(self),
             patch_type: self.patch.as_ref().map(|_| "JSONPatch"),
             patch: self.patch.as_ref().map(|patch| BASE64_STANDARD.encode(patch)),
         };
@@ -62,6 +64,10 @@ impl Answer {
         json
     }
 
+    fn message<'a>(&self, ruling: &'a Ruling) -> Cow<'a, str> {
+        if self.is_object_cut { CUT_OBJECT_CAUSE.into() } else { ruling.message() }
+    }
+
     /// The same shape as the API server's own refusal, which kubectl prints as a list.
     fn refusal(&self) -> serde_json::Value {
         let (header, errors) = (&self.header, || self.report.with(Severity::Error));
@@ -71,7 +77,7 @@ impl Answer {
             .take(shown)
             .map(|error| {
                 let finding = &error.finding;
-                (finding.field.as_str(), format!("[{}] {}; {}", finding.rule.id, error.message(), finding.help))
+                (finding.field.as_str(), format!("[{}] {}; {}", finding.rule.id, self.message(error), finding.help))
             })
             .collect();
 
@@ -92,7 +98,8 @@ impl Answer {
     }
 }
 
-fn warnings(report: &Report) -> Vec<String> {
+fn warnings(answer: &Answer) -> Vec<String> {
+    let report = &answer.report;
     let (mut lines, mut bytes) = (Vec::new(), 0);
     for warning in report.with(Severity::Warning) {
         let finding = &warning.finding;
@@ -100,7 +107,7 @@ fn warnings(report: &Report) -> Vec<String> {
             "[{}] {}: {}",
             finding.rule.id,
             shortened(finding.field.as_str(), MAX_WARNING_BYTES / 2),
-            warning.message()
+            answer.message(warning)
         );
         if line.len() + 2 + finding.help.len() <= MAX_WARNING_BYTES {
             line.extend(["; ", &finding.help]);

@@ -1,13 +1,21 @@
 //! Decides one review. It knows nothing of HTTP, and never waits.
 
+mod cut;
+
+pub use self::cut::{CAUSE as CUT_OBJECT_CAUSE, answer_cut};
 use super::request::Request;
 pub use super::request::{Header, NoReview};
 use crate::{
-    document::{Value, json},
-    engine::{Engine, Report},
-    families,
+    document::{Document, Value, json},
+    engine::{Engine, Occasion, Report},
+    families::{self, Kind},
     model::{kind::Role, object::Object, view::SharedView},
 };
+
+/// A usual autoscaler has under a hundred values, and one of 200 policies has half of this.
+const MAX_ORDINARY_VALUES: usize = 8192;
+/// A report this long is slow to make, and too large to keep for many reviews while their rivals are read.
+const MAX_ORDINARY_FINDINGS: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Route {
@@ -23,24 +31,60 @@ pub struct Answer {
     /// A JSON patch.
     pub patch: Option<Vec<u8>>,
     pub report: Report,
+    /// The object did not fit the limit on a body, and the report says only that.
+    pub is_object_cut: bool,
 }
 
 pub fn answer(engine: &Engine, view: Option<&SharedView>, route: Route, body: &[u8]) -> Result<Answer, NoReview> {
-    let Request { header, object, old_object } = Request::decode(body)?;
-    let is_exempt = engine.config.exempts_namespace(&header.namespace) || engine.config.exempts_user(&header.user);
-    let mut answer = Answer { header, kind: None, patch: None, report: Report::default() };
-    let header = &answer.header;
-    let kind = families::find_kind(&header.group, &header.kind).filter(|kind| kind.api.role == Role::Autoscaler);
-    let (Some(kind), Some(occasion), false) = (kind, header.occasion, is_exempt) else { return Ok(answer) };
-    answer.kind = Some(kind.api.kind);
+    answer_request(engine, view, route, Request::decode(body)?, |_| true)
+}
 
+/// Gives up with `None` as soon as the review turns out to be costly.
+pub fn answer_if_ordinary(
+    engine: &Engine,
+    view: Option<&SharedView>,
+    route: Route,
+    body: &[u8],
+) -> Result<Option<Answer>, NoReview> {
+    let mut is_ordinary = true;
+    let answer = answer_request(engine, view, route, Request::decode(body)?, |document| {
+        is_ordinary &= document.root().value_count() <= MAX_ORDINARY_VALUES;
+        is_ordinary
+    })?;
+    Ok((is_ordinary && answer.report.rulings().len() <= MAX_ORDINARY_FINDINGS).then_some(answer))
+}
+
+/// An answer that admits, and what to judge the object as if it is our business.
+fn begin(engine: &Engine, header: Header) -> (Answer, Option<(&'static Kind, Occasion)>) {
+    let is_exempt = engine.config.exempts_namespace(&header.namespace) || engine.config.exempts_user(&header.user);
+    let kind = families::find_kind(&header.group, &header.kind).filter(|kind| kind.api.role == Role::Autoscaler);
+    let subject = if is_exempt { None } else { kind.zip(header.occasion) };
+    let kind = subject.map(|(kind, _)| kind.api.kind);
+    (Answer { header, kind, patch: None, report: Report::default(), is_object_cut: false }, subject)
+}
+
+/// No rule runs on a document that `may_judge` turns down.
+fn answer_request(
+    engine: &Engine,
+    view: Option<&SharedView>,
+    route: Route,
+    Request { header, object, old_object }: Request,
+    mut may_judge: impl FnMut(&Document) -> bool,
+) -> Result<Answer, NoReview> {
+    let (mut answer, subject) = begin(engine, header);
+    let Some((kind, occasion)) = subject else { return Ok(answer) };
+    let header = &answer.header;
     let Some(document) = object.filter(|document| document.root().value() == Value::Map) else {
         return Err(NoReview::Content("request.object is missing, or is no map".into()));
     };
+    if !may_judge(&document) {
+        return Ok(answer);
+    }
     let object = Object::new(document.root(), (!header.namespace.is_empty()).then_some(&header.namespace));
     match route {
         Route::Validate => {
-            answer.report = engine.validate(kind, &object, occasion, view, || json::read_stored(old_object?))
+            let old = || json::read_stored(old_object?).filter(may_judge);
+            answer.report = engine.validate(kind, &object, occasion, view, old);
         }
         Route::Mutate => (answer.patch, answer.report) = engine.mutate(kind, &object, occasion),
     }

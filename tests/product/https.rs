@@ -106,6 +106,26 @@ fn a_body_that_is_no_review_gets_its_status_and_reason() {
 }
 
 #[test]
+fn a_review_whose_object_passes_the_body_limit_is_answered() {
+    let (webhook, escaped) = (Webhook::start(&[]), r"\u003c".repeat(1_300_000));
+    let answer = |route: &str, metadata: Value| {
+        let body = format!(
+            r#"{{"kind":"AdmissionReview","apiVersion":"admission.k8s.io/v1","request":{{"uid":"1",
+            "kind":{{"group":"keda.sh","kind":"ScaledObject"}},"name":"web","namespace":"default","operation":"CREATE",
+            "object":{{"metadata":{metadata},"spec":{{"note":"{escaped}"}}}},"oldObject":null}}}}"#
+        );
+        webhook.post(route, body).unwrap().json::<Value>().unwrap()["response"].take()
+    };
+    let refusal = answer("/validate", json!({}));
+    assert_eq!(verdict(&refusal), refused("object-too-large"));
+    assert!(refusal["status"]["message"].as_str().unwrap().contains("over 7 MiB"), "{refusal}");
+    assert_eq!(verdict(&answer("/validate/warn-only", json!({}))), warned("object-too-large"));
+    let admitted = json!({"uid": "1", "allowed": true});
+    assert_eq!(answer("/mutate", json!({})), admitted);
+    assert_eq!(answer("/validate", json!({"deletionTimestamp": "2026-01-01T00:00:00Z"})), admitted);
+}
+
+#[test]
 fn causes_and_warnings_fit_the_api_servers_limits_and_count_the_rest() {
     let (webhook, object) = (Webhook::start(&[]), with_windows(&["1\n\u{1b}d"; 250]));
     let response = webhook.review("/validate", &object, None);

@@ -11,14 +11,14 @@ use reqwest::blocking::Body;
 use crate::{
     rig::{
         Size,
-        caller::{expect_patch, ordinary_review, review_on_new_connection},
+        caller::{expect_patch, ordinary_review},
         stall::{self, Stall},
     },
     support::{eventually, webhook::Webhook},
 };
 
 pub const MAX_BODY: usize = 7 << 20;
-const MAX_CONNECTIONS: usize = 4096;
+pub const MAX_CONNECTIONS: usize = 1536;
 const TIMEOUT: Duration = Duration::from_secs(10);
 
 in_both_sizes!(stalled_callers_time_out_and_idle_ones_stay);
@@ -69,22 +69,6 @@ fn is_usable_after_idling(webhook: &Webhook, idle: Duration) {
     stream.write_all(request.replacen("Host:", "Connection: close\r\nHost:", 1).as_bytes()).unwrap();
     assert_eq!(stall::read_until_closed(stream).matches("HTTP/1.1 200").count(), 2, "after {idle:?} idle");
     println!("idle for {idle:?}: still answered");
-}
-
-#[test]
-fn connections_past_the_limit_are_refused_until_others_close() {
-    rlimit::increase_nofile_limit(u64::MAX).unwrap();
-    let webhook = Webhook::start(&[]);
-    let mut held = Vec::new();
-    while webhook.metric("scalegate_refused_connections_total", &[]) == Some(0.0) {
-        assert!(held.len() < 2 * MAX_CONNECTIONS, "no connection was refused");
-        held.extend((0..256).map(|_| stall::connect(&webhook)));
-        assert!(open_connections(&webhook) <= MAX_CONNECTIONS);
-    }
-    assert!(held.len() > MAX_CONNECTIONS, "refused one of only {} connections", held.len());
-    assert!(webhook.is_ready(), "the admin port shares the limit");
-    drop(held);
-    eventually("reviews are answered again", || review_on_new_connection(&webhook).is_ok());
 }
 
 #[test]

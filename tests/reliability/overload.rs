@@ -22,16 +22,13 @@ use crate::{
     support::{eventually, objects, webhook::Webhook},
 };
 
-/// Making a cgroup takes privileges, so the cap is checked against the kernel's high-water mark instead.
-const MEMORY_CAP_MIB: f64 = 256.0;
-
 in_both_sizes!(ordinary_reviews_pass_and_memory_stays_under_the_cap);
 
 fn ordinary_reviews_pass_and_memory_stays_under_the_cap(size: Size) {
     let (senders, stalled, waves) = size.pick((20, 200, 1), (200, 2_000, 2));
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
     let mut webhook = Webhook::start(&[]);
-    let flood = Flood::new(&webhook);
+    let (idle, flood) = (memory::resident(&webhook), Flood::new(&webhook));
     let send_huge: Vec<_> = flood.bodies.iter().map(|body| || flood.send(body)).collect();
     let send_huge: Vec<_> = send_huge.iter().cycle().take(senders).map(|send| send as load::Request).collect();
     let (mut most_open, mut most_unread) = (0, 0.0_f64);
@@ -54,11 +51,10 @@ fn ordinary_reviews_pass_and_memory_stays_under_the_cap(size: Size) {
         println!("{senders} senders of 7 MiB: {}; {:?}", huge.none_failed(), flood.outcomes.lock());
     });
 
-    let peak = memory::peak_resident(&webhook);
     println!("{stalled} stalled connections a wave, at most {most_open} open; ordinary reviews: {ordinary}");
-    println!("peak resident {peak:.0} MiB, and at most {most_unread:.0} MiB unread in sockets");
+    println!("at most {most_unread:.0} MiB unread in sockets");
     size.assert_within(Duration::from_secs(1), ordinary.none_failed().slowest());
-    assert!(peak + most_unread < MEMORY_CAP_MIB);
+    memory::assert_within_flood_allowance(&webhook, idle);
     for body in flood.bodies {
         let is_judged = || webhook.post("/validate", body).is_ok_and(|response| response.status() == 200);
         eventually("a huge review is judged again", is_judged);
@@ -98,7 +94,7 @@ impl Flood {
             // Leaked, so that all senders share one copy.
             &*padded(review.to_string(), MAX_BODY).leak()
         };
-        let client = webhook.client_builder().http1_only().build().unwrap();
+        let client = webhook.client_builder().http1_only().local_address(stall::STRANGER).build().unwrap();
         Self { client, url: webhook.url("/validate"), bodies: changes.map(body), outcomes: Mutex::default() }
     }
 
