@@ -24,6 +24,9 @@ const MAX_BYTES: usize = 7 << 20;
 /// Go writes some characters as six bytes, but nothing that it can store comes near this.
 const MAX_SENT_BYTES: usize = 128 << 20;
 const MAX_ORDINARY_BYTES: usize = 512 << 10;
+/// glibc returns a block of this size to the system when it is freed. Smaller ones it keeps, for each thread apart.
+/// Only the pages that we write cost memory.
+const MAPPED_BYTES: usize = 32 << 20;
 /// A rejected body that is still being read keeps its connection's buffers alive.
 const MAX_DISCARDS: usize = 64;
 const READ_TIMEOUT: Duration = Duration::from_secs(10);
@@ -139,7 +142,8 @@ impl BodyAllowance {
                 paid = if length > MAX_ORDINARY_BYTES { MAX_BYTES } else { MAX_ORDINARY_BYTES };
                 share = self.reserve(call, paid).await?;
             }
-            buffer.reserve_exact(paid.min(MAX_BYTES) - buffer.len());
+            let capacity = if paid > MAX_ORDINARY_BYTES { MAPPED_BYTES } else { paid };
+            buffer.reserve_exact(capacity - buffer.len());
             buffer.extend_from_slice(&data[..data.len().min(MAX_BYTES - buffer.len())]);
         }
         buffer.shrink_to_fit();

@@ -59,7 +59,7 @@ fn flood_over_http2(connections: usize, body_bytes: usize) {
     println!("{connections} connections of {STREAMS} streams of {body_bytes} bytes, by status: {outcomes:?}");
     println!("ordinary reviews: {}", ordinary.none_failed());
     assert!(outcomes.contains_key(&Some(200)), "no review of the flood was answered");
-    memory::assert_within_flood_allowance(&webhook, idle);
+    memory::assert_growth_within(memory::FLOOD_MIB, &webhook, idle);
 }
 
 fn reviews_of_one_stored_rival(size: Size) {
@@ -75,7 +75,7 @@ fn reviews_of_one_stored_rival(size: Size) {
     let statuses = send_at_once(&webhook, &faulty, senders, size.pick(1, 3));
     println!("{senders} senders of 9,999 faults with a rival, by status: {statuses:?}");
     assert!(statuses.contains_key(&200) && statuses.keys().all(|status| [200, 429].contains(status)));
-    memory::assert_within_flood_allowance(&webhook, idle);
+    memory::assert_growth_within(memory::FLOOD_MIB, &webhook, idle);
 
     let reads_before = live_reads(&cluster);
     let statuses = send_at_once(&webhook, &newcomer, senders, 10);

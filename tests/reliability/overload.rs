@@ -22,6 +22,9 @@ use crate::{
     support::{eventually, objects, webhook::Webhook},
 };
 
+/// The connections and both allowances for bodies are full at once, beside a very costly review.
+const ALL_AT_ONCE_MIB: f64 = 176.0;
+
 in_both_sizes!(ordinary_reviews_pass_and_memory_stays_under_the_cap);
 
 fn ordinary_reviews_pass_and_memory_stays_under_the_cap(size: Size) {
@@ -54,7 +57,7 @@ fn ordinary_reviews_pass_and_memory_stays_under_the_cap(size: Size) {
     println!("{stalled} stalled connections a wave, at most {most_open} open; ordinary reviews: {ordinary}");
     println!("at most {most_unread:.0} MiB unread in sockets");
     size.assert_within(Duration::from_secs(1), ordinary.none_failed().slowest());
-    memory::assert_within_flood_allowance(&webhook, idle);
+    memory::assert_growth_within(ALL_AT_ONCE_MIB, &webhook, idle);
     for body in flood.bodies {
         let is_judged = || webhook.post("/validate", body).is_ok_and(|response| response.status() == 200);
         eventually("a huge review is judged again", is_judged);

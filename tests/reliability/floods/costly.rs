@@ -6,7 +6,7 @@ use anyhow::ensure;
 use serde_json::{Value, json};
 
 use crate::{
-    rig::{Size, caller::review_on_kept_connection, load},
+    rig::{Size, caller::review_on_kept_connection, load, memory},
     support::{
         chart::{self, NAME},
         cluster::Cluster,
@@ -30,6 +30,8 @@ fn costly_reviews_delay_no_other(size: Size) {
     // With one request thread, a review that held it would hold up all others.
     let webhook = &options.prefix(&["taskset", "--cpu-list", "0"]).start();
 
+    let idle = memory::resident(webhook);
+
     for (name, review) in costly_reviews() {
         let body = &*review.to_string().leak();
         let send = || anyhow::Ok(_ = webhook.post("/validate", body)?.error_for_status()?);
@@ -45,6 +47,7 @@ fn costly_reviews_delay_no_other(size: Size) {
         println!("  ordinary reviews and probes: {ordinary}");
         size.assert_within(Duration::from_millis(100), ordinary.none_failed().slowest());
     }
+    memory::assert_growth_within(memory::FLOOD_MIB, webhook, idle);
 }
 
 fn costly_reviews() -> [(&'static str, Value); 5] {

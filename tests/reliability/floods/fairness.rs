@@ -32,7 +32,7 @@ fn bare_connections_displace_only_those_of_their_own_address() {
     assert!(open_connections(&webhook) <= MAX_CONNECTIONS);
     let dropped = Some((strangers.len() - MAX_CONNECTIONS) as f64);
     eventually("the rest are counted", || webhook.metric("scalegate_refused_connections_total", &[]) >= dropped);
-    memory::assert_within_flood_allowance(&webhook, idle);
+    memory::assert_growth_within(memory::FLOOD_MIB, &webhook, idle);
 }
 
 #[test]

@@ -5,7 +5,8 @@ use std::fs;
 use crate::support::webhook::Webhook;
 
 const MIB: f64 = 1024.0 * 1024.0;
-const FLOOD_ALLOWANCE_MIB: f64 = 96.0;
+/// What one flood may add.
+pub const FLOOD_MIB: f64 = 96.0;
 
 pub fn resident(webhook: &Webhook) -> f64 {
     status_line(webhook, "VmRSS:")
@@ -17,10 +18,10 @@ fn peak_resident(webhook: &Webhook) -> f64 {
 
 /// `idle` is what was resident before the flood.
 #[track_caller]
-pub fn assert_within_flood_allowance(webhook: &Webhook, idle: f64) {
+pub fn assert_growth_within(limit: f64, webhook: &Webhook, idle: f64) {
     let growth = peak_resident(webhook) - idle;
     println!("peak resident: {growth:.0} MiB above the idle {idle:.0} MiB");
-    assert!(growth < FLOOD_ALLOWANCE_MIB, "grew by {growth:.0} MiB");
+    assert!(growth < limit, "grew by {growth:.0} MiB");
 }
 
 fn status_line(webhook: &Webhook, key: &str) -> f64 {
