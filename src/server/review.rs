@@ -14,6 +14,8 @@ use crate::{
 
 /// A usual autoscaler has under a hundred values, and one of 200 policies has half of this.
 const MAX_ORDINARY_VALUES: usize = 8192;
+/// An empty entry of a list is one value, and can still get several findings and defaults.
+const MAX_ORDINARY_ENTRIES: usize = 256;
 /// A report this long is slow to make, and too large to keep for many reviews while their rivals are read.
 const MAX_ORDINARY_FINDINGS: usize = 128;
 
@@ -48,10 +50,16 @@ pub fn answer_if_ordinary(
 ) -> Result<Option<Answer>, NoReview> {
     let mut is_ordinary = true;
     let answer = answer_request(engine, view, route, Request::decode(body)?, |document| {
-        is_ordinary &= document.root().value_count() <= MAX_ORDINARY_VALUES;
+        is_ordinary &= !is_costly(document);
         is_ordinary
     })?;
     Ok((is_ordinary && answer.report.rulings().len() <= MAX_ORDINARY_FINDINGS).then_some(answer))
+}
+
+fn is_costly(document: &Document) -> bool {
+    let (root, values) = (document.root(), document.root().value_count());
+    values > MAX_ORDINARY_VALUES
+        || (values > MAX_ORDINARY_ENTRIES && root.get("spec").find_longer_than(MAX_ORDINARY_ENTRIES).is_some())
 }
 
 /// An answer that admits, and what to judge the object as if it is our business.

@@ -38,6 +38,8 @@ const UNBUFFERED_BYTES: usize = 4 << 10;
 /// By how much those buffers grow for more. They never shrink.
 const HTTP1_GROWTH_BYTES: usize = 40 << 10;
 const HTTP2_GROWTH_BYTES: usize = HTTP2_WINDOW_BYTES as usize + (96 << 10);
+/// A connection's growth covers a reply of this size on every stream.
+const SMALL_HTTP2_REPLY_BYTES: usize = 512;
 
 tokio::task_local! {
     static CURRENT: Arc<Call>;
@@ -121,7 +123,7 @@ impl Call {
             Err(turn) => (Box::pin(connection.aside.finish(turn, handler)).await)
                 .unwrap_or_else(|| StatusCode::INTERNAL_SERVER_ERROR.into_response()),
         };
-        connection.hold_until_sent(response)
+        connection.hold_until_sent(response, self.version)
     }
 }
 
@@ -147,9 +149,9 @@ impl Connection {
     }
 
     /// A caller that reads nothing would otherwise have us keep any number of replies.
-    fn hold_until_sent(self: &Arc<Self>, response: Response) -> Response {
+    fn hold_until_sent(self: &Arc<Self>, response: Response, version: Version) -> Response {
         let bytes = usize::try_from(response.body().size_hint().lower()).unwrap_or_default();
-        if bytes <= UNBUFFERED_BYTES {
+        if bytes <= if version == Version::HTTP_2 { SMALL_HTTP2_REPLY_BYTES } else { UNBUFFERED_BYTES } {
             return response;
         }
         let Some(held) = self.hold(bytes).map(Arc::new) else { return no_room() };
