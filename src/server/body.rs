@@ -17,7 +17,7 @@ use tokio::{
 };
 
 use self::allowance::{Allowance, Share};
-use super::listener::{Call, SMALL_BODY_BYTES};
+use super::listener::{Exchange, SMALL_BODY_BYTES};
 
 /// An object may be 3 MiB, and an update's review holds it twice. Of a longer body, only so much is kept.
 const MAX_BYTES: usize = 7 << 20;
@@ -80,28 +80,30 @@ impl Default for BodyAllowance {
 }
 
 impl BodyAllowance {
-    pub async fn read(&self, call: &Call, mut body: Body) -> Result<Received, BodyError> {
+    pub async fn read(&self, exchange: &Exchange, mut body: Body) -> Result<Received, BodyError> {
         let declared = body.size_hint().exact().map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
         let too_slow = if declared > Some(MAX_BYTES) { BodyError::TooLarge } else { BodyError::Timeout };
-        let result = timeout(READ_TIMEOUT, self.collect(call, &mut body, declared)).await.unwrap_or(Err(too_slow));
+        let result = timeout(READ_TIMEOUT, self.collect(exchange, &mut body, declared)).await.unwrap_or(Err(too_slow));
         match &result {
             Ok(received) => {
-                call.note_whole_body();
+                exchange.note_whole_body();
                 received.share.iter().for_each(Share::note_whole_body);
             }
             // HTTP/2 can end one stream, and has no need of it.
-            Err(BodyError::TooLarge | BodyError::Overloaded) if call.version < Version::HTTP_2 => self.discard(body),
+            Err(BodyError::TooLarge | BodyError::Overloaded) if exchange.version < Version::HTTP_2 => {
+                self.discard(body)
+            }
             Err(_) => {}
         }
         result
     }
 
     /// Moves a body that has turned out to be costly to that allowance, where it may wait for its turn.
-    pub async fn count_as_costly(&self, call: &Call, body: Received) -> Result<Received, BodyError> {
+    pub async fn count_as_costly(&self, exchange: &Exchange, body: Received) -> Result<Received, BodyError> {
         if body.is_large() {
             return Ok(body);
         }
-        let Some(share) = self.costly.take(call.address(), body.length.max(SMALL_BODY_BYTES)) else {
+        let Some(share) = self.costly.take(exchange.address(), body.length.max(SMALL_BODY_BYTES)) else {
             drop(body);
             // Finding out took time on a request thread, which a sender must not be able to ask for without pause.
             sleep(QUEUE_TIMEOUT).await;
@@ -121,14 +123,19 @@ impl BodyAllowance {
         }
     }
 
-    async fn collect(&self, call: &Call, body: &mut Body, declared: Option<usize>) -> Result<Received, BodyError> {
-        if !call.has_room {
+    async fn collect(
+        &self,
+        exchange: &Exchange,
+        body: &mut Body,
+        declared: Option<usize>,
+    ) -> Result<Received, BodyError> {
+        if !exchange.has_room {
             return Err(BodyError::Overloaded);
         }
         let (mut buffer, mut length) = (Vec::new(), 0);
         // A body pays ahead, so that several cannot each get half way.
         let mut paid = declared.unwrap_or(SMALL_BODY_BYTES);
-        let mut share = self.reserve(call, paid).await?;
+        let mut share = self.reserve(exchange, paid).await?;
         while let Some(frame) = unless_revoked(share.as_ref(), body.frame()).await? {
             let Ok(data) = frame.map_err(|_| BodyError::Broken)?.into_data() else { continue };
             length += data.len();
@@ -140,7 +147,7 @@ impl BodyAllowance {
             }
             if length > paid && paid < MAX_BYTES {
                 paid = if length > MAX_ORDINARY_BYTES { MAX_BYTES } else { MAX_ORDINARY_BYTES };
-                share = self.reserve(call, paid).await?;
+                share = self.reserve(exchange, paid).await?;
             }
             let capacity = if paid > MAX_ORDINARY_BYTES { MAPPED_BYTES } else { paid };
             buffer.reserve_exact(capacity - buffer.len());
@@ -150,25 +157,25 @@ impl BodyAllowance {
         Ok(Received { bytes: buffer.into(), length, share })
     }
 
-    async fn reserve(&self, call: &Call, bytes: usize) -> Result<Option<Share>, BodyError> {
+    async fn reserve(&self, exchange: &Exchange, bytes: usize) -> Result<Option<Share>, BodyError> {
         let share = if bytes <= SMALL_BODY_BYTES {
             return Ok(None);
         } else if bytes <= MAX_ORDINARY_BYTES {
-            self.ordinary.take(call.address(), bytes)
+            self.ordinary.take(exchange.address(), bytes)
         } else if bytes <= MAX_SENT_BYTES {
-            Box::pin(self.wait_for_large_share(call, bytes.min(MAX_BYTES))).await
+            Box::pin(self.wait_for_large_share(exchange, bytes.min(MAX_BYTES))).await
         } else {
             return Err(BodyError::TooLarge);
         };
         share.map(Some).ok_or(BodyError::Overloaded)
     }
 
-    async fn wait_for_large_share(&self, call: &Call, bytes: usize) -> Option<Share> {
+    async fn wait_for_large_share(&self, exchange: &Exchange, bytes: usize) -> Option<Share> {
         let deadline = Instant::now() + QUEUE_TIMEOUT;
         loop {
-            let share = self.costly.take(call.address(), bytes);
+            let share = self.costly.take(exchange.address(), bytes);
             // An unread HTTP/2 stream fills the window that the connection's other streams need.
-            if share.is_some() || call.version == Version::HTTP_2 || Instant::now() >= deadline {
+            if share.is_some() || exchange.version == Version::HTTP_2 || Instant::now() >= deadline {
                 return share;
             }
             sleep(QUEUE_INTERVAL).await;

@@ -14,7 +14,7 @@ use axum::{
 
 use super::{
     body::{BodyError, Received},
-    listener::Call,
+    listener::Exchange,
     review::{self, Answer, NoReview, Route},
     state::State,
 };
@@ -44,8 +44,8 @@ pub async fn judge(
     route: Route,
     body: Body,
 ) -> Result<Judged, Rejection> {
-    let call = Call::current().ok_or(Rejection::Panic)?;
-    let body = state.bodies.read(&call, body).await?;
+    let exchange = Exchange::current().ok_or(Rejection::Panic)?;
+    let body = state.bodies.read(&exchange, body).await?;
     let started = Instant::now();
     let attempt = || review::answer_if_ordinary(&state.engine, view, route, &body.bytes);
     let ordinary = if body.is_large() { None } else { guarded(attempt)?? };
@@ -54,7 +54,7 @@ pub async fn judge(
             drop(body);
             answer
         }
-        None => Box::pin(answer_aside(state, view, route, &call, body)).await?,
+        None => Box::pin(answer_aside(state, view, route, &exchange, body)).await?,
     };
     if answer.report.has_errors()
         && let (Some(confirmer), Some(view)) = (&state.confirmer, view)
@@ -70,11 +70,11 @@ async fn answer_aside(
     state: &State,
     view: Option<&SharedView>,
     route: Route,
-    call: &Call,
+    exchange: &Exchange,
     body: Received,
 ) -> Result<Answer, Rejection> {
-    let body = state.bodies.count_as_costly(call, body).await?;
-    body.wait_for(call.step_aside()).await?;
+    let body = state.bodies.count_as_costly(exchange, body).await?;
+    body.wait_for(exchange.step_aside()).await?;
     if body.is_cut() {
         let answer = guarded(|| review::answer_cut(&state.engine, view, route, body.bytes.into()))?;
         return Ok(answer.ok_or(BodyError::TooLarge)?);

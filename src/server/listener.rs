@@ -1,7 +1,7 @@
 //! Sockets and connections, with their limits.
 
 mod aside;
-mod call;
+mod exchange;
 mod room;
 mod socket;
 
@@ -25,9 +25,9 @@ use prometheus_client::metrics::counter::Counter;
 use socket2::{Domain, Socket, Type};
 use tokio::{io::BufReader, net::TcpStream};
 
-use self::{aside::Aside, call::Seated, room::Room, socket::Dismissible};
+use self::{aside::Aside, exchange::Seated, room::Room, socket::Dismissible};
 pub(super) use self::{
-    call::{Call, SMALL_BODY_BYTES},
+    exchange::{Exchange, SMALL_BODY_BYTES},
     room::STALLED_AFTER,
 };
 

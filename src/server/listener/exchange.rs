@@ -42,7 +42,7 @@ const HTTP2_GROWTH_BYTES: usize = HTTP2_WINDOW_BYTES as usize + (96 << 10);
 const SMALL_HTTP2_REPLY_BYTES: usize = 512;
 
 tokio::task_local! {
-    static CURRENT: Arc<Call>;
+    static CURRENT: Arc<Exchange>;
 }
 
 /// A connection's service.
@@ -58,7 +58,7 @@ struct Connection {
     has_grown: AtomicBool,
 }
 
-pub struct Call {
+pub struct Exchange {
     held: Held,
     pub version: Version,
     /// Without it, the handler must answer at once and read no body.
@@ -80,7 +80,7 @@ struct Unsent {
     _held: Arc<Held>,
 }
 
-impl Call {
+impl Exchange {
     /// The request whose handler is running. `None` outside a listener.
     pub fn current() -> Option<Arc<Self>> {
         CURRENT.try_with(Arc::clone).ok()
@@ -193,8 +193,8 @@ impl Service<Request<Incoming>> for Seated {
         let held = self.connection.admit(&request);
         let has_room = held.is_some();
         let Some(held) = held.or_else(|| self.connection.hold(0)) else { return async { Ok(no_room()) }.boxed() };
-        let call = Arc::new(Call { held, version: request.version(), has_room, turn: Mutex::default() });
-        call.run(self.router.call(request).map(|Ok(response)| response)).map(Ok).boxed()
+        let exchange = Arc::new(Exchange { held, version: request.version(), has_room, turn: Mutex::default() });
+        exchange.run(self.router.call(request).map(|Ok(response)| response)).map(Ok).boxed()
     }
 }
 
