@@ -3,26 +3,30 @@
 pub mod catalog;
 mod circumstances;
 mod config;
+mod kept_values;
 mod limits;
 mod manifest_rules;
 mod old_faults;
 mod reading;
 mod report;
 mod severity;
+mod writes;
 
 use std::sync::Arc;
 
+pub use crate::relations::Writer;
 pub use circumstances::{Circumstances, Occasion, RivalState};
 pub use config::Config;
 pub use manifest_rules::Manifest;
 use reading::Reading;
 pub use report::{Report, Ruling, SeenConflicts};
+pub use writes::{Effects, Write};
 
 use crate::{
     document::Document,
     families::{Autoscaler, Explanation, Extent, Kind, Patch, Question, check_metadata},
     model::{
-        finding::Findings,
+        finding::{Finding, Findings},
         kind::Role,
         object::Object,
         view::{Content, Entry, Origin, SharedView, View},
@@ -89,6 +93,15 @@ impl Engine {
             old_faults::mark(&mut report, old_findings, &self.config);
         }
         report
+    }
+
+    /// The verdict on a write of which only the start could be read. `cause` names the limit.
+    pub fn too_large(&self, kind: &'static Kind, start: &Object, occasion: Occasion, cause: &str) -> Report {
+        let finding = limits::too_large(start.spec(), cause);
+        // A workload's size is none of our business.
+        let rule = if kind.api.role == Role::Autoscaler { finding.rule } else { &relations::NOT_FULLY_EXAMINED };
+        let entry = Entry::new(kind.api, start, Origin::Cluster, Content::TooLarge);
+        Report::new([Finding { rule, ..finding }], kind, &entry, &self.config, occasion)
     }
 
     /// Judges an object alone, and makes its entry for the view. `settings` is from [`Kind::settings_in`].
@@ -173,7 +186,13 @@ impl Engine {
         let entry = Entry::new(kind.api, object, Origin::Cluster, content);
         // The lock is held for the relations alone, whose work is limited.
         match view {
-            Some(view) => self.add_relations(&entry, &view.read(), &mut reading.findings),
+            Some(view) => {
+                let view = view.read();
+                self.add_relations(&entry, &view, &mut reading.findings);
+                let stored = relations::neighbourhood_of(&entry, &view);
+                let subject = Subject::new(&entry, &stored, None);
+                reading.findings.extend(subject.and_then(|it| relations::check_lowered_maximum(&it, &stored)));
+            }
             None => self.add_relations(&entry, &View::default(), &mut reading.findings),
         }
         Some((entry, reading.findings))

@@ -4,8 +4,9 @@
 //! model: see [`Autoscaler`].
 
 mod api_kinds;
+mod apis;
 mod bounds;
-mod built_in;
+
 mod common_rules;
 pub mod defaults;
 mod explanation;
@@ -14,15 +15,18 @@ mod hpa;
 mod keda;
 mod knative;
 mod names;
+mod neighbours;
 mod patch;
 mod pod;
 mod reader;
 pub mod simple;
 mod target;
 mod vpa;
+mod workloads;
 
+pub use api_kinds::{HPA, SCALED_OBJECT, SIMPLE_AUTOSCALER};
 pub use explanation::{Explanation, Question, Table};
-pub use family::{Autoscaler, Extent, Family, Inputs, Kind, Read, Validation};
+pub use family::{Autoscaler, Extent, Family, Inputs, Intake, Kind, Read, Validation};
 pub use names::check_metadata;
 pub use patch::Patch;
 pub use reader::Reader;
@@ -32,8 +36,16 @@ use crate::{
     values::{names::split_api_version, text},
 };
 
-pub static FAMILIES: &[&Family] =
-    &[&simple::FAMILY, &keda::FAMILY, &knative::FAMILY, &hpa::FAMILY, &vpa::FAMILY, &built_in::FAMILY];
+pub static FAMILIES: &[&Family] = &[
+    &simple::FAMILY,
+    &keda::FAMILY,
+    &knative::FAMILY,
+    &hpa::FAMILY,
+    &vpa::FAMILY,
+    &workloads::FAMILY,
+    &neighbours::FAMILY,
+    &apis::FAMILY,
+];
 
 /// The faults that any family's objects can have.
 pub static SHARED_RULES: &[&Rule] = &[
@@ -61,6 +73,10 @@ pub static SHARED_RULES: &[&Rule] = &[
 /// The registry: every kind that we read.
 pub fn kinds() -> impl Iterator<Item = &'static Kind> {
     FAMILIES.iter().flat_map(|family| family.kinds)
+}
+
+pub fn watched_kinds() -> impl Iterator<Item = &'static Kind> {
+    kinds().filter(|kind| kind.intake >= Intake::Watched)
 }
 
 /// The kind that is, or once was, served in this group.

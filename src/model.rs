@@ -1,9 +1,9 @@
 //! What the rules work on, and what they produce. Nothing here knows a family.
 
-pub mod built_in_kinds;
 pub mod claims;
 pub mod finding;
 pub mod kind;
+pub mod known_kinds;
 pub mod metadata;
 pub mod object;
 pub mod rule;

@@ -1,23 +1,35 @@
 //! The rules about several objects. They read claims and the view, and know no family.
 
+mod borrowed_templates;
 mod bounds;
 mod conflicts;
 mod containers;
 mod disruption;
+mod effects;
 mod existence;
+mod goals;
 mod hpa_names;
 mod lineage;
+mod lowered_maximum;
+mod metrics_apis;
 mod others;
 mod overlap;
 mod pinned_replicas;
 mod quotas;
 mod rivals;
+mod scaled_values;
 mod selectors;
+mod sizing;
 mod subject;
+mod targets;
+mod volumes;
 
+pub use effects::Change;
 use indoc::indoc;
+pub use lowered_maximum::check_lowered_maximum;
 pub use others::{OtherAutoscaler, other_autoscalers};
 pub use pinned_replicas::check_pinned_replicas;
+pub use scaled_values::{Reset, SCALED_VALUE_RESET, Writer};
 pub use subject::{Subject, neighbourhood_of};
 
 use crate::model::{
@@ -32,13 +44,25 @@ pub static RULES: &[&Rule] = &[
     &containers::MISSING_REQUESTS,
     &containers::CONTAINER_NOT_FOUND,
     &selectors::OVERLAPPING_SELECTORS,
+    &goals::TARGET_OUT_OF_REACH,
+    &metrics_apis::METRICS_API_UNAVAILABLE,
     &quotas::MAX_EXCEEDS_QUOTA,
+    &quotas::MINIMUMS_EXCEED_QUOTA,
+    &volumes::VOLUME_NOT_SHAREABLE,
+    &sizing::TOO_FEW_REPLICAS_TO_EVICT,
     &disruption::BUDGET_BLOCKS_DRAIN,
     &bounds::BOUNDS_EXCLUDE_CURRENT_VALUE,
     &bounds::BOUND_EXCEEDS_LIMIT,
     &existence::TARGET_NOT_FOUND,
     &existence::SCALE_FACTOR_NOT_FOUND,
+    &targets::NO_SCALE_SUBRESOURCE,
+    &targets::TARGET_NOT_TOPMOST,
+    &targets::TARGET_AT_ZERO,
+    &borrowed_templates::TARGET_BEHIND_ROLLOUT,
+    &borrowed_templates::PODS_BEHIND_ROLLOUT,
     &pinned_replicas::REPLICAS_IN_MANIFEST,
+    &SCALED_VALUE_RESET,
+    &lowered_maximum::MAX_BELOW_RUNNING,
     &NOT_FULLY_EXAMINED,
 ];
 
@@ -48,7 +72,8 @@ pub static NOT_FULLY_EXAMINED: Rule = Rule {
     reach: Reach::Relation,
     what: "An autoscaler has too much around it to be compared with all of it.",
     why: "The search stops after 32 conflicts on one target, after about 50,000 comparisons, or at a workload or \
-        quota that is past the size limits. The findings that are listed hold, and there may be more.",
+        quota that is past the size limits. A write that concerns more than about a thousand autoscalers is \
+        judged for the first of them. The findings that are listed hold, and there may be more.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         ---
@@ -82,16 +107,26 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
         conflicts::check(subject, target, findings);
     }
     existence::check(subject, findings);
+    metrics_apis::check(subject, findings);
     for target in &targets {
         target.entry.inspect(|entry| subject.neighbourhood.note_if_unread(entry));
         if !subject.neighbourhood.spend(subject.claims.size()) {
             break;
         }
         conflicts::check_aliases(subject, target, findings);
+        if let Some(finding) = borrowed_templates::names_lender(subject, target) {
+            findings.add(finding);
+            continue;
+        }
+        findings.extend(borrowed_templates::lender_runs_pods(subject, target));
+        targets::check(subject, target, findings);
         containers::check_requests(subject, target, findings);
         containers::check_names(subject, target, findings);
         selectors::check(subject, target, findings);
         bounds::check(subject, target, findings);
+        goals::check(subject, target, findings);
+        sizing::check(subject, target, findings);
+        volumes::check(subject, target, findings);
         quotas::check(subject, target, findings);
         disruption::check(subject, target, findings);
     }

@@ -28,7 +28,7 @@ static ENGINE: LazyLock<Engine> = LazyLock::new(Engine::default);
 fuzz_target!(|input: &[u8]| {
     let Ok(case) = serde_json::from_slice::<Value>(input) else { return };
     let (object, view) = (&case["object"], SharedView::default());
-    families::kinds().for_each(|kind| _ = view.write().replace(Shard::new(kind.api, Coverage::Complete)));
+    families::watched_kinds().for_each(|kind| _ = view.write().replace(Shard::new(kind.api, Coverage::Complete)));
     let context = || case["context"].as_array().into_iter().flatten();
     let mut entries: Vec<_> = context().filter_map(|other| store(&view, other)).collect();
 
@@ -40,7 +40,7 @@ fuzz_target!(|input: &[u8]| {
         }
     }
 
-    entries.iter().for_each(|entry| view.write().shard_mut(entry.kind).remove_entry(entry));
+    entries.iter().for_each(|entry| view.write().remove_entry(entry));
     assert!(view.read().shards().iter().all(Shard::is_empty));
 });
 
@@ -50,7 +50,7 @@ fn store(view: &SharedView, object: &Value) -> Option<Arc<Entry>> {
     let document = json::read_stored(object.to_string().as_bytes())?;
     let settings = kind.settings_in(&view.read());
     let inspection = ENGINE.inspect(kind, &Object::new(document.root(), None), settings, Origin::Cluster);
-    view.write().shard_mut(kind.api).insert(Arc::clone(&inspection.entry));
+    view.write().insert(Arc::clone(&inspection.entry));
     ENGINE.relate(kind, &inspection.entry, None, &view.read());
     ENGINE.explain(&inspection, &view.read(), None);
     Some(inspection.entry)

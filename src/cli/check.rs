@@ -2,6 +2,8 @@
 
 use std::{process::ExitCode, sync::Arc};
 
+use foldhash::HashSet;
+
 use super::{
     input::Locator,
     output::{EXIT_UNREADABLE, print},
@@ -26,7 +28,7 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     source: SourceArguments,
-    /// Exit 1 on warnings too
+    /// Exit 1 on warnings too, and if part of the cluster could not be examined
     #[arg(long)]
     strict: bool,
     /// The form of the report; github writes workflow annotations
@@ -37,7 +39,12 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let outcome = arguments.source.for_each_set(Purpose::Check, |set| check_set(set, arguments.format))?;
     let findings: Vec<&Located> = outcome.results.iter().flat_map(|(findings, _)| findings).collect();
-    let mut summary = Summary { files: outcome.files, unreadable: outcome.problems.len(), ..Summary::default() };
+    let mut summary = Summary {
+        files: outcome.files,
+        unreadable: outcome.problems.len(),
+        unexamined: outcome.cluster_gaps.len(),
+        ..Summary::default()
+    };
     outcome.results.iter().for_each(|(_, part)| summary.add(part));
 
     outcome.tell_gaps();
@@ -46,17 +53,19 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Summary { unreadable: 1.., .. } => EXIT_UNREADABLE.into(),
         Summary { errors: 1.., .. } => ExitCode::FAILURE,
         Summary { warnings: 1.., .. } if arguments.strict => ExitCode::FAILURE,
+        Summary { unexamined: 1.., .. } if arguments.strict => ExitCode::FAILURE,
         _ => ExitCode::SUCCESS,
     })
 }
 
 fn check_set(set: &Set, format: ReportFormat) -> (Vec<Located>, Summary) {
-    let mut rulings = rulings_of(set);
+    let (mut rulings, stored_autoscalers) = rulings_of(set);
     let range = |member: &Member, ruling: &Ruling| member.decoded.document.source_range(ruling.finding.field.node);
     rulings.sort_by_key(|(member, ruling)| member.decoded.file.map(|file| (&file.name, range(member, ruling).start)));
     let errors = rulings.iter().filter(|(_, ruling)| ruling.is_error()).count();
     let summary = Summary {
-        autoscalers: set.members.iter().filter(|member| member.decoded.kind.api.role == Role::Autoscaler).count(),
+        autoscalers: set.members.iter().filter(|member| member.decoded.kind.api.role == Role::Autoscaler).count()
+            + stored_autoscalers,
         errors,
         warnings: rulings.len() - errors,
         ..Summary::default()
@@ -82,7 +91,8 @@ fn check_set(set: &Set, format: ReportFormat) -> (Vec<Located>, Summary) {
 }
 
 /// Every ruling about the set, with each conflict once: at the later object, which an apply would bring in second.
-fn rulings_of<'a>(set: &Set<'a>) -> Vec<(&'a Member<'a>, Ruling)> {
+/// The number is that of the cluster's own autoscalers that the files concern.
+fn rulings_of<'a>(set: &Set<'a>) -> (Vec<(&'a Member<'a>, Ruling)>, usize) {
     let related = parallel::map(set.members, |member| {
         if member.is_replaced {
             return Report::default();
@@ -98,5 +108,16 @@ fn rulings_of<'a>(set: &Set<'a>) -> Vec<(&'a Member<'a>, Ruling)> {
         rulings.extend(new.map(|ruling| (member, ruling)));
     }
     rulings.reverse();
-    rulings
+
+    let Some(stored) = set.stored else { return (rulings, 0) };
+    let (mut autoscalers, mut told) = (HashSet::default(), HashSet::default());
+    for member in set.members.iter().filter(|member| !member.is_replaced) {
+        let (decoded, entry) = (&member.decoded, &member.inspection.entry);
+        let effects = set.engine.effects(decoded.kind, &decoded.object, entry, stored, set.view);
+        autoscalers.extend(effects.autoscalers.iter().map(Arc::as_ptr));
+        // Several files may have a part in one fault.
+        let is_new = |ruling: &Ruling| told.insert((entry.namespace.clone(), ruling.finding.message.clone()));
+        rulings.extend(effects.report.into_rulings().into_iter().filter(is_new).map(|ruling| (member, ruling)));
+    }
+    (rulings, autoscalers.len())
 }

@@ -53,6 +53,8 @@ pub struct Summary {
     pub warnings: usize,
     pub files: usize,
     pub unreadable: usize,
+    /// Parts of a cluster, each of which has a note.
+    pub unexamined: usize,
 }
 
 #[derive(Serialize)]
@@ -192,6 +194,9 @@ impl fmt::Display for Summary {
         write!(f, ": {}, {}", counted(self.errors, "error"), counted(self.warnings, "warning"))?;
         if self.unreadable > 0 {
             write!(f, "; {} could not be read", counted(self.unreadable, "input"))?;
+        }
+        if self.unexamined > 0 {
+            write!(f, "; {} of the cluster could not be examined", counted(self.unexamined, "part"))?;
         }
         f.write_str(".")
     }

@@ -58,7 +58,7 @@ impl SourceArguments {
         let run = |inputs: &Vec<Input>| {
             let mut files = read(inputs);
             let result =
-                set::lay_over(&mut View::default(), &engine, set::objects_of(&files, namespace), purpose, &work);
+                set::lay_over(&mut View::default(), None, &engine, set::objects_of(&files, namespace), purpose, &work);
             files.iter_mut().for_each(File::forget_content);
             (result, files)
         };

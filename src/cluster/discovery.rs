@@ -13,7 +13,15 @@ use kube::Client;
 use tokio::sync::watch;
 
 use super::failure::{Failure, catching_panics};
-use crate::{model::kind::ApiKind, values::Name};
+use crate::{
+    model::{
+        kind::{ApiKind, GroupKind},
+        known_kinds::{API_SERVICE, CUSTOM_RESOURCE_DEFINITION},
+        metadata::Metadata,
+        view::{Content, Coverage, CustomKind, Entry, Origin, Shard},
+    },
+    values::Name,
+};
 
 /// How soon a CRD that was just installed is noticed. An unchanged answer is one request and no body.
 const REFRESH_PERIOD: Duration = Duration::from_secs(4);
@@ -56,6 +64,26 @@ impl Discovery {
         self.kinds.values()
     }
 
+    /// What the view would hold if we listed the definitions of the custom kinds.
+    pub(super) fn custom_kinds(&self) -> Shard {
+        let mut shard = Shard::new(&CUSTOM_RESOURCE_DEFINITION, Coverage::Partial);
+        for ServedKind { group, kind, has_scale, .. } in self.kinds().filter(|served| served.group.contains('.')) {
+            let custom =
+                CustomKind { kind: GroupKind { group: group.clone(), kind: kind.clone() }, has_scale: *has_scale };
+            shard.insert(Arc::new(Entry {
+                kind: &CUSTOM_RESOURCE_DEFINITION,
+                namespace: Name::default(),
+                name: smol_str::format_smolstr!("{kind}.{group}"),
+                is_named: true,
+                origin: Origin::Cluster,
+                metadata: Metadata::default(),
+                content: Content::CustomKind(custom),
+                own_findings: Box::default(),
+            }));
+        }
+        shard
+    }
+
     /// Whether a kind of this group that [`Self::kinds`] lacks is surely not served.
     pub fn knows_all_of(&self, group: &str) -> bool {
         self.has_every_group && !self.unread_groups.contains(group)
@@ -91,7 +119,7 @@ impl Discovery {
 
 /// Whether a kind comes from a CRD, whose group must have a dot.
 pub fn is_custom(kind: &ApiKind) -> bool {
-    kind.group.contains('.') && kind.group != "apiregistration.k8s.io"
+    kind.group.contains('.') && *kind != API_SERVICE
 }
 
 /// `None` until the first attempt has ended.

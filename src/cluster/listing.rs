@@ -51,10 +51,10 @@ pub fn api(client: Client, kind: &ApiKind, namespace: Option<&str>) -> Api<Store
     let (group, version, plural) = (kind.group.into(), kind.version.into(), kind.plural.into());
     let resource = ApiResource { group, version, api_version: kind.api_version(), kind: kind.kind.into(), plural };
     match (kind.scope, namespace) {
-        (Scope::OneObject { namespace, .. }, _) | (_, Some(namespace)) => {
+        (Scope::OneObject { namespace, .. }, _) | (Scope::Namespaced, Some(namespace)) => {
             Api::namespaced_with(client, namespace, &resource)
         }
-        (Scope::Namespaced, None) => Api::all_with(client, &resource),
+        (Scope::Namespaced, None) | (Scope::Cluster, _) => Api::all_with(client, &resource),
     }
 }
 

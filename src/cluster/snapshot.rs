@@ -85,7 +85,8 @@ impl<P: FnMut(&Kind, usize)> Reader<'_, P> {
                 namespaces.extend(is_dns_label(name).then_some(*name));
             }
         }
-        let (settings, others): (Vec<_>, Vec<_>) = families::kinds().partition(|kind| kind.api.role == Role::Settings);
+        let (settings, others): (Vec<_>, Vec<_>) =
+            families::watched_kinds().partition(|kind| kind.api.role == Role::Settings);
         for kind in settings.into_iter().chain(others) {
             let mut shard = Shard::new(kind.api, Coverage::Complete);
             match (extent, kind.api.scope) {
@@ -95,6 +96,7 @@ impl<P: FnMut(&Kind, usize)> Reader<'_, P> {
             }
             self.snapshot.view.replace(shard);
         }
+        self.snapshot.view.replace(self.discovery.custom_kinds());
         Ok(self.snapshot)
     }
 

@@ -73,7 +73,7 @@ impl Watches {
     fn new(client: Client, engine: Arc<Engine>, view: SharedView, metrics: WatchMetrics) -> Self {
         let (discovery, changes, settings_changes) = Default::default();
         let watches = Self { client, engine, view, metrics, discovery, changes, settings_changes };
-        for kind in families::kinds() {
+        for kind in families::watched_kinds() {
             watches.swap_in(Shard::new(kind.api, Coverage::Unsynced));
         }
         watches
@@ -81,14 +81,31 @@ impl Watches {
 
     async fn run(self, settled: oneshot::Sender<()>) {
         let (pending, mut none_pending) = mpsc::channel::<()>(1);
-        let follow_all = join_all(families::kinds().map(|kind| self.follow(kind, Some(pending.clone()))));
+        let follow_all = join_all(families::watched_kinds().map(|kind| self.follow(kind, Some(pending.clone()))));
         drop(pending);
         let count = async {
             none_pending.recv().await;
             _ = settled.send(());
             census::keep_counting(&self.engine, &self.view, &self.metrics, self.changes.subscribe()).await;
         };
-        tokio::join!(discovery::keep_current(&self.client, &self.discovery), follow_all, count);
+        tokio::join!(
+            discovery::keep_current(&self.client, &self.discovery),
+            self.follow_discovery(),
+            follow_all,
+            count
+        );
+    }
+
+    async fn follow_discovery(&self) {
+        let mut answers = self.discovery.subscribe();
+        loop {
+            let answer = answers.borrow_and_update().clone().unwrap_or_default();
+            let _old = self.view.write().replace(answer.custom_kinds());
+            self.changes.send_replace(());
+            if answers.changed().await.is_err() {
+                return;
+            }
+        }
     }
 
     /// Never returns. It drops `pending` after its first attempt that the API server answers.
@@ -175,13 +192,13 @@ impl Watches {
                     let entry = self.entry(kind, stored).await?;
                     // Most events change only a status.
                     if self.known_copy(&entry).is_none() {
-                        self.view.write().shard_mut(kind.api).insert(entry);
+                        self.view.write().insert(entry);
                         self.announce(kind.api.role);
                     }
                 }
                 Change::Deleted(stored) => {
                     let object = stored.object();
-                    self.view.write().shard_mut(kind.api).remove(object.namespace_or_default(), object.name);
+                    self.view.write().remove(kind.api, Entry::namespace_of(kind.api, &object), object.name);
                     self.announce(kind.api.role);
                 }
                 Change::Nothing => {}

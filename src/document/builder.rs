@@ -64,6 +64,8 @@ impl Builder {
         match key {
             "managedFields" if self.key_above(0) == Some("metadata") => Kept::Nothing,
             "kubectl.kubernetes.io/last-applied-configuration" => Kept::Nothing,
+            // An APIService says nowhere else whether it is up.
+            "conditions" => Kept::Anything,
             _ if self.status_depth == Some(self.open.len()) => Kept::Scalar,
             _ => Kept::Anything,
         }

@@ -5,8 +5,11 @@ use std::{collections::BTreeMap, path::Path};
 use anyhow::Context;
 use serde::Deserialize;
 
-use super::{catalog, severity::Level};
-use crate::{families::defaults::Defaults, model::rule::Rule};
+use super::{catalog, kept_values::KeptFamily, severity::Level};
+use crate::{
+    families::defaults::Defaults,
+    model::{kind::ApiKind, rule::Rule},
+};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -14,6 +17,8 @@ pub struct Config {
     rules: BTreeMap<RuleId, Level>,
     exempt: Exempt,
     pub defaults: Defaults,
+    #[serde(rename = "keepScaledValues")]
+    keep_scaled_values: Vec<KeptFamily>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -56,6 +61,14 @@ impl Config {
 
     pub fn level(&self, rule: &Rule) -> Option<Level> {
         self.rules.get(rule.id).copied()
+    }
+
+    pub(super) fn keeps_any_values(&self) -> bool {
+        !self.keep_scaled_values.is_empty()
+    }
+
+    pub(super) fn keeps_values_of(&self, autoscaler: &ApiKind) -> bool {
+        self.keep_scaled_values.iter().any(|family| family.kind() == autoscaler)
     }
 
     pub fn exempts_namespace(&self, namespace: &str) -> bool {

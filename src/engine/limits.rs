@@ -22,7 +22,8 @@ pub static OBJECT_TOO_LARGE: Rule = Rule {
     what: "An autoscaler has a list or map of over 10,000 entries in its `spec`, over 300,000 values in all, or \
         over 100,000 faults.",
     why: "The limits bound the time and memory of a review. Such an object gets no patch and no other finding. A \
-        stored one can still be updated and deleted.",
+        stored one can still be updated and deleted. The webhook also refuses one that is over 7 MiB as JSON, and a \
+        stored one of those can only be made smaller or deleted.",
     bad: indoc! {"
         kind: SimpleAutoScaler
         spec:
@@ -51,6 +52,6 @@ pub fn too_many_findings(object: &Object) -> Finding {
     too_large(object.spec(), format!("the object has more than {MAX_FINDINGS} faults"))
 }
 
-fn too_large(field: Field, cause: String) -> Finding {
+pub fn too_large(field: Field, cause: impl std::fmt::Display) -> Finding {
     Finding::new(&OBJECT_TOO_LARGE, field, format!("{cause}, so nothing else in it is examined"), "split the object")
 }

@@ -85,6 +85,12 @@ impl Report {
         });
     }
 
+    /// For findings that only tell what was done, and so refuse nothing even if the config file raises their rule.
+    pub(super) fn into_notes(mut self) -> Self {
+        self.rulings.iter_mut().for_each(|ruling| ruling.verdict = Verdict::Warning);
+        self
+    }
+
     pub fn append(&mut self, mut other: Self) {
         self.rulings.append(&mut other.rulings);
     }
@@ -106,11 +112,13 @@ impl Report {
     }
 }
 
-/// Where all objects of a set are judged, each side of a pair finds the same conflict. This counts it once.
+/// Where all objects of a set are judged, each side of a pair finds the same conflict, and all find a fault in what
+/// they share. This counts each once.
 #[derive(Default)]
 pub struct SeenConflicts {
     /// The rule, the severity, and the two sides in the order of subject and rival.
     seen: HashSet<(&'static str, Severity, Identity, Identity)>,
+    shared_causes: HashSet<(&'static str, Name)>,
 }
 
 /// Equal for all copies of one object.
@@ -133,6 +141,9 @@ impl From<&Arc<Entry>> for Identity {
 impl SeenConflicts {
     /// False if the other side has shown this conflict already, with the same severity.
     pub fn is_new(&mut self, subject: &Arc<Entry>, ruling: &Ruling) -> bool {
+        if let Some(cause) = ruling.finding.shared_cause() {
+            return self.shared_causes.insert(cause);
+        }
         let Some(rival) = &ruling.finding.rival else { return true };
         let (rule, severity) = (ruling.finding.rule.id, ruling.severity());
         self.seen.insert((rule, severity, subject.into(), rival.into()));

@@ -28,6 +28,7 @@ pub struct Family {
 pub struct Kind {
     pub api: &'static ApiKind,
     pub read: Read,
+    pub intake: Intake,
     pub validation: Validation,
     /// The kind whose one object configures this kind.
     pub settings: Option<&'static ApiKind>,
@@ -50,6 +51,16 @@ pub enum Read {
 }
 
 type ReadAutoscaler = for<'a> fn(&Object<'a>, Inputs<'a>, &mut Reader) -> Box<dyn Autoscaler + 'a>;
+
+/// How objects of a kind reach us. Each way includes those above it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Intake {
+    /// In files only. A cluster has too many of them, or they change too often, for what they add.
+    Files,
+    Watched,
+    /// The API server also sends us their writes.
+    Reviewed,
+}
 
 /// Who else keeps a bad object of the kind from doing harm.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -109,6 +120,7 @@ impl Kind {
         Self {
             api,
             read,
+            intake: Intake::Reviewed,
             validation: Validation::AlsoItsOwners,
             settings: None,
             has_unique_name: false,

@@ -19,7 +19,7 @@ use super::{
     reader::Reader,
 };
 use crate::model::{
-    claims::{Claims, HpaRole},
+    claims::{Claims, HpaRole, OwnWrites},
     finding::{Finding, Findings},
     object::Object,
     view::Content,
@@ -67,6 +67,7 @@ impl Autoscaler for Hpa<'_> {
                 labelled_maker: self.object.label(MAKER_LABEL).text().map(Into::into),
                 tolerates_makers: self.object.annotation(OWNERSHIP_ANNOTATION).text() == Some("false"),
             }),
+            own_writes: Some(OwnWrites::ThroughScale),
             ..claims
         });
         claims.into()

@@ -25,7 +25,7 @@ use super::{
     reader::Reader,
 };
 use crate::model::{
-    claims::{Claims, HpaRole, UpdateMode},
+    claims::{Claims, HpaRole, MetricsApi, OwnWrites, UpdateMode},
     finding::Findings,
     object::Object,
     view::Content,
@@ -90,8 +90,13 @@ impl ScaledObject<'_> {
         let mut claims = self.hpa.claims()?;
         if self.switches.is_paused {
             claims.writes.iter_mut().for_each(|write| write.mode = UpdateMode::Paused);
-            claims.reads.clear();
+            claims.forget_metrics();
         }
+        for (api, _) in claims.metrics_apis.iter_mut().filter(|(api, _)| *api == MetricsApi::External) {
+            *api = MetricsApi::ExternalOf(&"keda");
+        }
+        claims.own_writes = Some(OwnWrites::ThroughScale);
+        claims.idles_at_zero = self.resting_replicas() == Some(0);
         if let Some(name) = self.env_source.text().filter(|name| !name.is_empty()) {
             claims.containers.push((ContainerRef::Named(name.into()), self.env_source.path()));
         }

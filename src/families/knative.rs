@@ -93,6 +93,9 @@ impl Revision<'_> {
         // Everything from the Service down to the HPA meets at the PodAutoscaler, which has the Revision's name.
         claims.makes =
             self.pod_spec.map(|spec| Box::new(Makes { autoscaler: POD_AUTOSCALER.named(name), pod: read_pod(spec) }));
+        if self.scaler != Scaler::Hpa {
+            claims.metrics_apis.clear();
+        }
         match self.scaler {
             Scaler::Others => {
                 claims.writes.clear();

@@ -1,5 +1,6 @@
 //! Reads pod specs and label selectors. They are never judged: what cannot be read is unknown.
 
+use super::reader::whole_number;
 use crate::{
     document::{Field, Value},
     model::workload::{Container, Phase, Pod, Resources, Side},
@@ -60,4 +61,8 @@ pub fn read_selector(field: Field) -> Option<Selector> {
         Some(Requirement { key: item.get("key").text()?.into(), test })
     });
     pairs.chain(expressions).collect::<Option<_>>().map(Selector)
+}
+
+pub fn integer(field: Field) -> Option<i64> {
+    if let Value::Number(number) = field.value() { whole_number(number) } else { None }
 }

@@ -87,6 +87,10 @@ impl Vpa<'_> {
             let mode = if is_active { UpdateMode::Sets } else { UpdateMode::BehindGate };
             claims.writes.push(Write::unbounded(Slot::PodSize, mode, field.clone()));
         }
+        claims.needs_topmost_owner = true;
+        if matches!(self.mode, Some(VpaMode::Recreate | VpaMode::InPlaceOrRecreate)) {
+            claims.evicts_from = self.min_replicas.bound().map(Box::new);
+        }
         let container = |policy: &ContainerPolicy| ContainerRef::Named(policy.name.literal().into());
         claims.containers = self.named.iter().map(|policy| (container(policy), policy.name.path())).collect();
         let mut names: Vec<Name> = self.named.iter().map(|policy| policy.name.literal().into()).collect();
@@ -96,13 +100,16 @@ impl Vpa<'_> {
             let sides: &[Side] = if policy.controls_limits { &[Side::Request, Side::Limit] } else { &[Side::Request] };
             for resource in &policy.resources {
                 let is_boosted = resource.name == "cpu" && !policy.is_off && (self.has_boost || policy.has_boost);
-                let is_written = is_boosted || (is_active && resource.is_controlled);
-                if !is_written {
+                let is_sized = is_active && resource.is_controlled;
+                if !is_boosted && !is_sized {
                     continue;
                 }
                 for &side in sides {
                     let slot = Slot::Resource { containers: containers.clone(), side, resource: resource.name.into() };
-                    claims.writes.push(Write::unbounded(slot, UpdateMode::OverridesInPods, field.clone()));
+                    let max = if side == Side::Request && is_sized { resource.max.bound() } else { None };
+                    claims
+                        .writes
+                        .push(Write { max, ..Write::unbounded(slot, UpdateMode::OverridesInPods, field.clone()) });
                 }
             }
         }

@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use super::{
     kind::{GroupKind, Reference},
-    workload::{Amount, ContainerRef, Pod, Side, Workload},
+    workload::{Amount, Container, ContainerRef, Phase, Pod, Side, Workload},
 };
 use crate::values::{FieldPath, Name, Quantity, Selector, text};
 
@@ -14,6 +14,10 @@ pub struct Claims {
     pub writes: Vec<Write>,
     /// The requests by which it divides usage.
     pub reads: Vec<Utilization>,
+    /// The usage that it aims at, where that is an amount and no percentage.
+    pub amount_goals: Vec<AmountGoal>,
+    /// Each API that it asks for metrics, with the first metric that needs it.
+    pub metrics_apis: Vec<(MetricsApi, FieldPath)>,
     /// Its metrics of any kind. While one of them works, a failing one stops only scaling down.
     pub metric_count: usize,
     /// Whether it finds pods through the target's selector.
@@ -27,6 +31,43 @@ pub struct Claims {
     /// What it says of the objects that its own controller makes.
     pub makes: Option<Box<Makes>>,
     pub hpa: Option<HpaRole>,
+    /// How to tell its writes from a deploy's. `None` if we cannot, or if nobody deploys its target.
+    pub own_writes: Option<OwnWrites>,
+    /// It takes the target to zero replicas while there is no work, and back.
+    pub idles_at_zero: bool,
+    /// It knows its pods by their topmost owner that can be scaled, and not by a selector alone.
+    pub needs_topmost_owner: bool,
+    /// It evicts pods to change them, but only while there are at least this many.
+    pub evicts_from: Option<Box<Bound>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OwnWrites {
+    /// They go through the scale subresource, which we never review.
+    ThroughScale,
+    /// It patches the workload without naming a field manager. It is shipped with a service account of this name.
+    Patches { service_account: &'static str },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MetricsApi {
+    Resource,
+    Custom,
+    External,
+    /// The external one, which must be served by a program that has this word in its name.
+    ExternalOf(&'static &'static str),
+}
+
+impl MetricsApi {
+    pub const GROUPS: [&str; 3] = [Self::Resource.group(), Self::Custom.group(), Self::External.group()];
+
+    pub const fn group(self) -> &'static str {
+        match self {
+            Self::Resource => "metrics.k8s.io",
+            Self::Custom => "custom.metrics.k8s.io",
+            Self::External | Self::ExternalOf(_) => "external.metrics.k8s.io",
+        }
+    }
 }
 
 /// For an autoscaler that creates its own target.
@@ -44,6 +85,8 @@ impl Claims {
             target,
             writes: Vec::new(),
             reads: Vec::new(),
+            amount_goals: Vec::new(),
+            metrics_apis: Vec::new(),
             metric_count: 0,
             selects_pods: true,
             containers: Vec::new(),
@@ -51,6 +94,10 @@ impl Claims {
             maker: None,
             makes: None,
             hpa: None,
+            own_writes: None,
+            idles_at_zero: false,
+            needs_topmost_owner: false,
+            evicts_from: None,
         }
     }
 
@@ -61,13 +108,22 @@ impl Claims {
 
     /// A measure of the work that comparing these claims takes.
     pub fn size(&self) -> usize {
-        1 + self.writes.len() + self.reads.len() + self.containers.len()
+        1 + self.writes.len() + self.reads.len() + self.amount_goals.len() + self.containers.len()
+    }
+
+    /// Drops what it says of metrics, for an autoscaler that reads none.
+    pub fn forget_metrics(&mut self) {
+        self.reads.clear();
+        self.amount_goals.clear();
+        self.metrics_apis.clear();
     }
 
     /// Gives back spare capacity, before the claims are stored for long.
     pub fn shrink(&mut self) {
         self.writes.shrink_to_fit();
         self.reads.shrink_to_fit();
+        self.amount_goals.shrink_to_fit();
+        self.metrics_apis.shrink_to_fit();
         self.containers.shrink_to_fit();
         self.factors.shrink_to_fit();
     }
@@ -168,6 +224,16 @@ pub struct Utilization {
     pub resource: Name,
     /// `None` covers the whole pod.
     pub container: Option<Name>,
+    pub percent: i64,
+    pub field: FieldPath,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct AmountGoal {
+    pub resource: Name,
+    /// `None` covers the whole pod.
+    pub container: Option<Name>,
+    pub amount: Quantity,
     pub field: FieldPath,
 }
 
@@ -192,6 +258,21 @@ pub enum HpaRole {
     },
     /// A setting that we cannot see may tell it to stand back, and leave scaling to whoever makes this HPA.
     MayAwait { name: Name, setting: &'static str },
+}
+
+impl Containers {
+    /// Those of a pod that are meant.
+    pub fn among<'a>(&self, pod: &'a Pod) -> impl Iterator<Item = &'a Container> {
+        let (one, except) = match self {
+            Self::One(container) => (pod.find(container), None),
+            Self::AllExcept(names) => (None, Some(names)),
+        };
+        let is_main = |container: &&Container| container.phase == Phase::Main;
+        let others = except.into_iter().flat_map(move |names| {
+            pod.containers.iter().filter(is_main).filter(|container| names.binary_search(&container.name).is_err())
+        });
+        one.into_iter().chain(others)
+    }
 }
 
 impl Provenance {

@@ -2,7 +2,10 @@
 
 use std::{borrow::Cow, fmt, sync::Arc};
 
-use super::{rule::Rule, view::Entry};
+use super::{
+    rule::{Reach, Rule},
+    view::Entry,
+};
 use crate::{
     document::Field,
     values::{FieldPath, Name, text},
@@ -115,6 +118,11 @@ impl Finding {
 
     pub fn with_fix(self, fix: Fix) -> Self {
         Self { fix: Some(Box::new(fix)), ..self }
+    }
+
+    /// Equal for the findings of different objects that are one fault.
+    pub fn shared_cause(&self) -> Option<(&'static str, Name)> {
+        (self.rule.reach == Reach::Shared).then(|| (self.rule.id, self.offender.clone()))
     }
 
     /// If we can tell which string was meant, that becomes the help and the fix.

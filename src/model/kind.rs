@@ -30,6 +30,8 @@ pub enum Role {
     Neighbour,
     /// It configures a family for the whole cluster.
     Settings,
+    /// It says what the cluster serves.
+    Api,
 }
 
 /// Which objects of a kind we read.
@@ -37,6 +39,8 @@ pub enum Role {
 pub enum Scope {
     /// Those of every namespace.
     Namespaced,
+    /// All of them. They belong to no namespace.
+    Cluster,
     /// Just this one. We know nothing of the others, not even whether they exist.
     OneObject { namespace: &'static str, name: &'static str },
 }

@@ -16,6 +16,8 @@ pub enum Reach {
     Object,
     /// The object and others around it.
     Relation,
+    /// What many objects share. Their findings with one offender are one fault, which a list shows once.
+    Shared,
 }
 
 #[derive(Debug)]

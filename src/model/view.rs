@@ -4,11 +4,15 @@
 //! [`Neighbourhood`].
 
 mod entry;
+mod minimums;
 mod neighbourhood;
 mod shard;
 mod store;
 
-pub use entry::{Content, Disruption, DisruptionBudget, Entry, Origin};
-pub use neighbourhood::Neighbourhood;
+pub use entry::{
+    ApiService, ContainerRange, Content, CustomKind, Disruption, DisruptionBudget, Entry, Origin, Sharing,
+};
+pub use minimums::QuotaKey;
+pub use neighbourhood::{Neighbourhood, Sight};
 pub use shard::{Coverage, Shard};
 pub use store::{SharedView, View};

@@ -1,7 +1,8 @@
-//! The little that rules need to know about a Deployment, StatefulSet or DaemonSet.
+//! The little that rules need to know about a Deployment, or any other object that runs pods.
 
 use std::fmt;
 
+use super::kind::Reference;
 use crate::values::{Labels, Name, Quantity, Selector, text};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +14,18 @@ pub struct Workload {
     pub replicas: Option<i64>,
     /// `None` if the containers are missing or not all named yet.
     pub pod: Option<Pod>,
+    /// The PersistentVolumeClaims that all of its pods mount.
+    pub volume_claims: Box<[Name]>,
+    /// For a workload that has no pod template of its own.
+    pub template_source: Option<Box<TemplateSource>>,
+}
+
+/// The workload whose pod template another one runs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TemplateSource {
+    pub workload: Reference,
+    /// The borrower's controller takes it to zero replicas.
+    pub is_scaled_down: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -122,6 +135,34 @@ impl Pod {
             }
             ContainerRef::Main(index) => self.containers[..first_init].get(*index),
             ContainerRef::Init(index) => self.containers[first_init..].get(*index),
+        }
+    }
+
+    /// Where a container stands among the ordinary containers, or among the init containers.
+    pub fn position_of(&self, container: &Container) -> Option<usize> {
+        let same_list = |other: &&Container| (other.phase == Phase::Main) == (container.phase == Phase::Main);
+        self.containers.iter().filter(same_list).position(|other| other.name == container.name)
+    }
+
+    /// What a quota counts for one pod, given each container's amount. What is not known counts as nothing.
+    pub fn total(&self, side: Side, resource: &str, amount_of: impl Fn(&Container) -> Amount) -> Quantity {
+        if let Amount::Is(amount) = self.resources.get(side, resource) {
+            return amount;
+        }
+        // An init container runs alone, beside the sidecars that started before it.
+        let (mut running, mut sidecars, mut peak_of_init) = (Quantity::ZERO, Quantity::ZERO, Quantity::ZERO);
+        for container in &self.containers {
+            let amount = amount_of(container).known().unwrap_or(Quantity::ZERO);
+            match container.phase {
+                Phase::Main => running = running.saturating_add(amount),
+                Phase::Sidecar => sidecars = sidecars.saturating_add(amount),
+                Phase::Init => peak_of_init = peak_of_init.max(amount.saturating_add(sidecars)),
+            }
+        }
+        let total = running.saturating_add(sidecars).max(peak_of_init);
+        match self.resources.effective(side, resource) {
+            Amount::Is(pod_limit) if total == Quantity::ZERO => pod_limit,
+            _ => total,
         }
     }
 

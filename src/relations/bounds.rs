@@ -79,9 +79,10 @@ pub static BOUND_EXCEEDS_LIMIT: Rule = Rule {
     id: "bound-exceeds-limit",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "A policy's maximum request is above the container's limit.",
+    what: "A maximum request is above the container's limit, or takes that limit past a LimitRange.",
     why: "The API server refuses a request above the limit, so scaling fails at high load. A limit that another \
-        policy of the same autoscaler scales is not judged.",
+        policy of the same autoscaler scales is not judged. A VPA stops short of its maximum instead: at a fixed \
+        limit under `RequestsOnly`, or where the limit, kept in proportion, meets the LimitRange's `max`.",
     bad: indoc! {r#"
         kind: SimpleAutoScaler
         spec:

@@ -40,7 +40,7 @@ pub static BUDGET_BLOCKS_DRAIN: Rule = Rule {
 };
 
 pub fn check<'a>(subject: &Subject<'a>, target: &Scaled<'a>, findings: &mut Findings) {
-    let Some((min, workload)) = subject.claims.replicas().and_then(|write| write.min.as_ref()).zip(target.workload)
+    let Some((min, workload)) = subject.claims.replicas().and_then(|write| write.min.as_ref()).zip(target.template)
     else {
         return;
     };
@@ -50,7 +50,7 @@ pub fn check<'a>(subject: &Subject<'a>, target: &Scaled<'a>, findings: &mut Find
     for (entry, budget) in neighbourhood.disruption_budgets_for(&workload.pod_labels) {
         // A budget over several workloads counts their pods too, and those may leave room.
         let covers_target_alone = || {
-            neighbourhood.workloads_with_pods(&budget.selector).all(|other| other.is(&target.reference))
+            neighbourhood.workloads_with_pods(&budget.selector).all(|other| target.has_pods_of(other))
                 && neighbourhood.is_fully_examined()
         };
         let blocks = match budget.disruption {

@@ -1,5 +1,7 @@
 //! References to objects that do not exist.
 
+use std::sync::Arc;
+
 use indoc::indoc;
 
 use super::subject::Subject;
@@ -7,19 +9,22 @@ use crate::{
     model::{
         claims::Choice,
         finding::{Finding, Findings},
-        kind::{Reference, Role},
+        kind::{ApiKind, Reference, Role},
+        known_kinds::{DAEMON_SET, DEPLOYMENT, ROLLOUT, STATEFUL_SET},
         rule::{Reach, Rule, Severity},
-        view::Coverage,
+        view::{Coverage, Entry, Origin},
     },
-    values::text,
+    values::{names, text},
 };
 
 pub static TARGET_NOT_FOUND: Rule = Rule {
     id: "target-not-found",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "The cluster has no Deployment, StatefulSet or DaemonSet that the autoscaler names or selects.",
-    why: "Nothing is scaled until it arrives. Only a synced watch proves this, so the rule needs `--cluster`.",
+    what: "There is no Deployment, StatefulSet, DaemonSet or Rollout that the autoscaler names or selects.",
+    why: "Nothing is scaled until it arrives. Only a cluster proves this. Files need not hold the target, so there \
+        it takes a sign: a workload of another kind has that name, or one without an autoscaler has a near name, or \
+        the same name behind a prefix. Kustomize leaves such a prefix out of references that it does not know.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         spec:
@@ -64,6 +69,7 @@ pub static SCALE_FACTOR_NOT_FOUND: Rule = Rule {
     "},
 };
 
+static WORKLOADS: [&ApiKind; 4] = [&DEPLOYMENT, &STATEFUL_SET, &DAEMON_SET, &ROLLOUT];
 const HELP: &str = "check the name, unless it is about to be created";
 
 pub fn check(subject: &Subject, findings: &mut Findings) {
@@ -76,15 +82,52 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
     }
 }
 
+/// The workload that a missing target looks like a slip for.
+fn probably_meant<'a>(subject: &Subject<'a>, missing: &Reference) -> Option<&'a Arc<Entry>> {
+    let neighbourhood = subject.neighbourhood;
+    // We do not read other kinds, so the files may well hold the target.
+    WORKLOADS.iter().find(|kind| kind.is(&missing.kind))?;
+    neighbourhood.workloads_named(&missing.name).find(|entry| WORKLOADS.contains(&entry.kind)).or_else(|| {
+        let is_alike = |entry: &&Arc<Entry>| {
+            let has_prefix = entry.name.strip_suffix(missing.name.as_str()).is_some_and(|prefix| prefix.ends_with('-'));
+            let is_near = || text::nearest(&missing.name, [entry.name.as_str()]).is_some();
+            entry.origin == Origin::File && (has_prefix || is_near()) && names::is_dns_subdomain(&entry.name)
+        };
+        let is_free = |entry: &&Arc<Entry>| {
+            let reference = entry.reference();
+            let users = neighbourhood.autoscalers_of(&reference, entry.workload().map(|workload| &workload.labels));
+            users.chain(neighbourhood.borrowers_of(&reference)).next().is_none()
+        };
+        // A review must not search a namespace.
+        let candidates = (subject.entry.origin == Origin::File).then(|| neighbourhood.workloads_like(missing));
+        candidates?.filter(is_alike).find(is_free)
+    })
+}
+
 fn missing_target(subject: &Subject) -> Option<Finding> {
     let (neighbourhood, target) = (subject.neighbourhood, &subject.claims.target);
     match &target.choice {
         Choice::Named(name) => {
             let reference = Reference { kind: target.kind.clone(), name: name.clone() };
-            (subject.claims.makes.is_none() && neighbourhood.is_known_to_lack(&reference)).then(|| {
-                let message = format!("{reference} does not exist, so nothing is scaled yet");
-                Finding::new(&TARGET_NOT_FOUND, &target.field, message, HELP).about(reference)
-            })
+            if subject.claims.makes.is_some() || neighbourhood.get(&reference).is_some() {
+                return None;
+            }
+            let absence = match neighbourhood.coverage(&target.kind) {
+                Coverage::Complete => "does not exist",
+                Coverage::Partial if subject.entry.origin == Origin::File => "is not in these files",
+                Coverage::Partial | Coverage::Unsynced => return None,
+            };
+            let (message, help) = match probably_meant(subject, &reference) {
+                Some(meant) => (
+                    format!("{reference} {absence}, but there is {meant}"),
+                    format!("target {meant}, if that is meant"),
+                ),
+                None if neighbourhood.is_known_to_lack(&reference) => {
+                    (format!("{reference} {absence}, so nothing is scaled yet"), HELP.into())
+                }
+                None => return None,
+            };
+            Some(Finding::new(&TARGET_NOT_FOUND, &target.field, message, help).about(reference))
         }
         Choice::Labelled(_) => {
             // The view keeps the labels of workloads only.

@@ -39,6 +39,10 @@ pub fn check_pinned_replicas<'a>(
 ) -> Option<Finding> {
     let workload = entry.workload()?;
     let (count, reference) = (workload.replicas?, entry.reference());
+    // The count of a workload that only lends its template is meant to be pinned, at zero.
+    if neighbourhood.borrowers_of(&reference).next().is_some() {
+        return None;
+    }
     let autoscaler = neighbourhood
         .autoscalers_of(&reference, Some(&workload.labels))
         .filter(|other| other.claims().is_some_and(|claims| claims.replicas().is_some() && claims.makes.is_none()))

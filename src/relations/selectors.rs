@@ -19,7 +19,7 @@ pub static OVERLAPPING_SELECTORS: Rule = Rule {
     what: "The target's selector also matches another workload's pods, or that of another autoscaled workload \
         matches the target's.",
     why: "Autoscalers find pods by that selector. Foreign pods skew the metrics, and if both workloads have an \
-        HPA, both stop.",
+        HPA, both stop. In files, the pods of Jobs and CronJobs count too.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         ---
@@ -51,13 +51,13 @@ const MAX_OVERLAPS: usize = 16;
 const HELP: &str = "give each workload a selector label of its own";
 
 pub fn check<'a>(subject: &Subject<'a>, target: &Scaled<'a>, findings: &mut Findings) {
-    let Some(workload) = target.workload else { return };
+    let Some(template) = target.template else { return };
     if !subject.claims.selects_pods {
         return;
     }
     let (neighbourhood, field, ours) = (subject.neighbourhood, &subject.claims.target.field, &target.reference);
-    let is_other = |other: &&Arc<Entry>| !other.is(ours);
-    let overlapped = workload.selector.iter().flat_map(|selector| neighbourhood.workloads_with_pods(selector));
+    let is_other = |other: &&Arc<Entry>| !target.has_pods_of(other);
+    let overlapped = target.selector().into_iter().flat_map(|selector| neighbourhood.workloads_with_pods(selector));
     let overlapped = overlapped.filter(is_other).take(MAX_OVERLAPS).map(|other| (other, counterpart(subject, other)));
     // One finding is enough, about the overlap that does the most harm.
     if let Some((other, rival)) = overlapped.min_by_key(|(_, rival)| rival.is_none()) {
@@ -72,7 +72,7 @@ pub fn check<'a>(subject: &Subject<'a>, target: &Scaled<'a>, findings: &mut Find
     }
     // Another workload's wide selector harms this autoscaler only if it has one too.
     if counts_pods(subject.claims) {
-        let mut wide = neighbourhood.workloads_selecting(&workload.pod_labels).filter(is_other);
+        let mut wide = neighbourhood.workloads_selecting(&template.pod_labels).filter(is_other);
         if let Some((other, rival)) = wide.find_map(|other| Some((other, counterpart(subject, other)?))) {
             let message = format!(
                 "the selector of {other} also matches the pods of {ours}, so this autoscaler and {rival} can both stop"

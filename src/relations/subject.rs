@@ -9,13 +9,13 @@ use smallvec::SmallVec;
 
 use crate::{
     model::{
-        built_in_kinds::LIMIT_RANGE,
         claims::{Choice, Claims},
         kind::Reference,
+        known_kinds::LIMIT_RANGE,
         view::{Content, Coverage, Entry, Neighbourhood, View},
         workload::{Amount, Container, Pod, Resources, Side, Workload},
     },
-    values::Factor,
+    values::{Factor, Selector},
 };
 
 /// A step takes about a tenth of a microsecond, so these are a few milliseconds.
@@ -25,8 +25,11 @@ const STEPS_PER_CLAIM: usize = 20;
 
 /// Where the rules about `entry` may search, and for how long.
 pub fn neighbourhood_of<'a>(entry: &'a Entry, view: &'a View) -> Neighbourhood<'a> {
-    let steps = BASE_STEPS + STEPS_PER_CLAIM * entry.claims().map_or(0, Claims::size);
-    Neighbourhood::new(view, &entry.namespace, steps)
+    Neighbourhood::new(view, &entry.namespace, steps_for(entry))
+}
+
+pub(super) fn steps_for(entry: &Entry) -> usize {
+    BASE_STEPS + STEPS_PER_CLAIM * entry.claims().map_or(0, Claims::size)
 }
 
 /// The view may hold an older copy of it.
@@ -47,7 +50,21 @@ pub struct Scaled<'a> {
     pub reference: Reference,
     pub entry: Option<&'a Arc<Entry>>,
     pub workload: Option<&'a Workload>,
+    /// The workload that holds its pod template: as a rule, the same.
+    pub template: Option<&'a Workload>,
     pub pod: Option<&'a Pod>,
+}
+
+impl<'a> Scaled<'a> {
+    pub fn selector(&self) -> Option<&'a Selector> {
+        self.workload?.selector.as_ref().or(self.template?.selector.as_ref())
+    }
+
+    /// Whether this workload is the target, or lends it its template.
+    pub fn has_pods_of(&self, workload: &Entry) -> bool {
+        workload.is(&self.reference)
+            || self.entry.and_then(|entry| entry.template_source()).is_some_and(|it| workload.is(it))
+    }
 }
 
 impl<'a> Subject<'a> {
@@ -72,7 +89,8 @@ impl<'a> Subject<'a> {
         let own_pod = self.claims.makes.as_ref().and_then(|makes| makes.pod.as_ref());
         let scaled = |reference, entry: Option<&'a Arc<Entry>>| {
             let workload = entry.and_then(|entry| entry.workload());
-            Scaled { reference, entry, workload, pod: own_pod.or(workload.and_then(|workload| workload.pod.as_ref())) }
+            let template = entry.and_then(|entry| self.neighbourhood.template_of(entry)?.workload());
+            Scaled { reference, entry, workload, template, pod: own_pod.or(template.and_then(|it| it.pod.as_ref())) }
         };
         match &target.choice {
             Choice::Named(name) => {
@@ -110,7 +128,7 @@ impl<'a> Subject<'a> {
     fn container_defaults(&self) -> &Resources {
         self.container_defaults.get_or_init(|| {
             let each = self.neighbourhood.all(&LIMIT_RANGE).filter_map(|entry| match &entry.content {
-                Content::ContainerDefaults(defaults) => Some(defaults.amounts()),
+                Content::ContainerRange(range) => Some(range.defaults.amounts()),
                 _ => None,
             });
             each.take_while(|amounts| self.neighbourhood.spend(amounts.len())).flatten().cloned().collect()

@@ -1,12 +1,15 @@
 //! Encodes an answer as an AdmissionReview, within what the API server passes on.
 
-use std::borrow::Cow;
+use std::sync::LazyLock;
 
-use base64::{Engine as _, prelude::BASE64_STANDARD};
+use base64::{
+    Engine as _,
+    engine::{Simd, general_purpose::PAD},
+};
 use serde::Serialize;
 use serde_json::json;
 
-use super::review::{Answer, CUT_OBJECT_CAUSE};
+use super::review::Answer;
 use crate::{
     engine::Ruling,
     model::rule::Severity,
@@ -37,11 +40,9 @@ struct Response<'a> {
     status: Option<serde_json::Value>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    patch_type: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    patch: Option<String>,
 }
+
+static BASE64: LazyLock<Simd> = LazyLock::new(|| Simd::standard(PAD));
 
 impl Answer {
     pub fn encode(&self) -> Vec<u8> {
@@ -52,20 +53,21 @@ impl Answer {
             allowed,
             status: (!allowed).then(|| self.refusal()),
             warnings: warnings(self),
-            patch_type: self.patch.as_ref().map(|_| "JSONPatch"),
-            patch: self.patch.as_ref().map(|patch| BASE64_STANDARD.encode(patch)),
         };
-        let mut json = Vec::with_capacity(512 + response.patch.as_ref().map_or(0, String::len));
+        let mut json = Vec::with_capacity(512 + self.patch.as_ref().map_or(0, |patch| patch.len() / 3 * 4));
         // Strings, booleans and maps with string keys always serialize.
         _ = serde_json::to_writer(
             &mut json,
             &Review { api_version: self.header.version, kind: "AdmissionReview", response },
         );
+        // Base64 needs no escaping, and the patch is most of a reply, so it goes past the serializer.
+        if let Some(patch) = &self.patch {
+            json.truncate(json.len() - "}}".len());
+            json.extend_from_slice(br#","patchType":"JSONPatch","patch":""#);
+            json.extend_from_slice(BASE64.encode(patch).as_bytes());
+            json.extend_from_slice(br#""}}"#);
+        }
         json
-    }
-
-    fn message<'a>(&self, ruling: &'a Ruling) -> Cow<'a, str> {
-        if self.is_object_cut { CUT_OBJECT_CAUSE.into() } else { ruling.message() }
     }
 
     /// The same shape as the API server's own refusal, which kubectl prints as a list.
@@ -77,7 +79,7 @@ impl Answer {
             .take(shown)
             .map(|error| {
                 let finding = &error.finding;
-                (finding.field.as_str(), format!("[{}] {}; {}", finding.rule.id, self.message(error), finding.help))
+                (finding.field.as_str(), format!("[{}] {}; {}", finding.rule.id, error.message(), finding.help))
             })
             .collect();
 
@@ -107,7 +109,7 @@ fn warnings(answer: &Answer) -> Vec<String> {
             "[{}] {}: {}",
             finding.rule.id,
             shortened(finding.field.as_str(), MAX_WARNING_BYTES / 2),
-            answer.message(warning)
+            warning.message()
         );
         if line.len() + 2 + finding.help.len() <= MAX_WARNING_BYTES {
             line.extend(["; ", &finding.help]);

@@ -111,6 +111,23 @@ impl<'a> Request<'a> {
     }
 }
 
+/// Whether an update's `options` name a field manager. The API server sends them after the old object.
+pub fn names_field_manager(from_old_object: &[u8]) -> bool {
+    let find = || -> Result<bool, SyntaxError> {
+        let (mut parser, mut manager) = (Jiter::new(from_old_object), Name::default());
+        parser.next_skip()?;
+        while let Some(key) = parser.next_key_bytes()? {
+            if key == b"options" && parser.peek()? == Peek::Object {
+                for_each_entry(&mut parser, &["fieldManager"], |parser, _| read_text(parser, &mut manager))?;
+                break;
+            }
+            parser.next_skip()?;
+        }
+        Ok(!manager.is_empty())
+    };
+    find().unwrap_or(false)
+}
+
 /// Whether the rest of the body is to be parsed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Next {

@@ -2,13 +2,15 @@
 
 mod cut;
 
-pub use self::cut::{CAUSE as CUT_OBJECT_CAUSE, answer_cut};
-use super::request::Request;
+use std::cell::Cell;
+
+pub use self::cut::answer_cut;
 pub use super::request::{Header, NoReview};
+use super::request::{Request, names_field_manager};
 use crate::{
     document::{Document, Value, json},
-    engine::{Engine, Occasion, Report},
-    families::{self, Kind},
+    engine::{Engine, Occasion, Report, Write, Writer},
+    families::{self, Intake, Kind},
     model::{kind::Role, object::Object, view::SharedView},
 };
 
@@ -33,8 +35,6 @@ pub struct Answer {
     /// A JSON patch.
     pub patch: Option<Vec<u8>>,
     pub report: Report,
-    /// The object did not fit the limit on a body, and the report says only that.
-    pub is_object_cut: bool,
 }
 
 pub fn answer(engine: &Engine, view: Option<&SharedView>, route: Route, body: &[u8]) -> Result<Answer, NoReview> {
@@ -48,12 +48,12 @@ pub fn answer_if_ordinary(
     route: Route,
     body: &[u8],
 ) -> Result<Option<Answer>, NoReview> {
-    let mut is_ordinary = true;
+    let is_ordinary = Cell::new(true);
     let answer = answer_request(engine, view, route, Request::decode(body)?, |document| {
-        is_ordinary &= !is_costly(document);
-        is_ordinary
+        is_ordinary.update(|so_far| so_far && !is_costly(document));
+        is_ordinary.get()
     })?;
-    Ok((is_ordinary && answer.report.rulings().len() <= MAX_ORDINARY_FINDINGS).then_some(answer))
+    Ok((is_ordinary.get() && answer.report.rulings().len() <= MAX_ORDINARY_FINDINGS).then_some(answer))
 }
 
 fn is_costly(document: &Document) -> bool {
@@ -65,10 +65,10 @@ fn is_costly(document: &Document) -> bool {
 /// An answer that admits, and what to judge the object as if it is our business.
 fn begin(engine: &Engine, header: Header) -> (Answer, Option<(&'static Kind, Occasion)>) {
     let is_exempt = engine.config.exempts_namespace(&header.namespace) || engine.config.exempts_user(&header.user);
-    let kind = families::find_kind(&header.group, &header.kind).filter(|kind| kind.api.role == Role::Autoscaler);
+    let kind = families::find_kind(&header.group, &header.kind).filter(|kind| kind.intake == Intake::Reviewed);
     let subject = if is_exempt { None } else { kind.zip(header.occasion) };
     let kind = subject.map(|(kind, _)| kind.api.kind);
-    (Answer { header, kind, patch: None, report: Report::default(), is_object_cut: false }, subject)
+    (Answer { header, kind, patch: None, report: Report::default() }, subject)
 }
 
 /// No rule runs on a document that `may_judge` turns down.
@@ -77,7 +77,7 @@ fn answer_request(
     view: Option<&SharedView>,
     route: Route,
     Request { header, object, old_object }: Request,
-    mut may_judge: impl FnMut(&Document) -> bool,
+    may_judge: impl Fn(&Document) -> bool,
 ) -> Result<Answer, NoReview> {
     let (mut answer, subject) = begin(engine, header);
     let Some((kind, occasion)) = subject else { return Ok(answer) };
@@ -89,13 +89,17 @@ fn answer_request(
         return Ok(answer);
     }
     let object = Object::new(document.root(), (!header.namespace.is_empty()).then_some(&header.namespace));
-    match route {
-        Route::Validate => {
-            let old = || json::read_stored(old_object?).filter(may_judge);
-            answer.report = engine.validate(kind, &object, occasion, view, old);
-        }
-        Route::Mutate => (answer.patch, answer.report) = engine.mutate(kind, &object, occasion),
-    }
+    let old = || json::read_stored(old_object?).filter(&may_judge);
+    let writer = Writer { user: &header.user, names_field_manager: &|| old_object.is_some_and(names_field_manager) };
+    let write = Write { kind, object: &object, occasion, writer, old: &old };
+    (answer.patch, answer.report) = match (kind.api.role, route, view) {
+        (Role::Autoscaler, Route::Validate, _) => (None, engine.validate(kind, &object, occasion, view, old)),
+        (Role::Autoscaler, Route::Mutate, _) => engine.mutate(kind, &object, occasion),
+        (_, Route::Validate, Some(view)) => (None, engine.validate_write(&write, view)),
+        (_, Route::Mutate, Some(view)) => engine.keep_scaled_values(&write, view),
+        // Other kinds have no faults of their own.
+        (_, _, None) => Default::default(),
+    };
     // A generated name is in the object, and not in the request.
     if answer.header.name.is_empty() {
         answer.header.name = object.name.into();

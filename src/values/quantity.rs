@@ -64,6 +64,18 @@ impl Quantity {
         Self { nanos: self.nanos.saturating_add(other.nanos), notation }
     }
 
+    pub fn saturating_sub(self, other: Self) -> Self {
+        Self { nanos: self.nanos.saturating_sub(other.nanos), ..self }
+    }
+
+    /// Multiplies by `part / whole`, and rounds down to a thousandth. `None` if that overflows or `whole` is no amount.
+    pub fn in_proportion(self, part: Self, whole: Self) -> Option<Self> {
+        const NANOS_PER_MILLI: i128 = NANOS_PER_UNIT / 1000;
+        let millis = |quantity: Self| quantity.nanos / NANOS_PER_MILLI;
+        let product = millis(self).checked_mul(millis(part))?.checked_div(millis(whole))?;
+        Some(Self { nanos: product.checked_mul(NANOS_PER_MILLI)?, ..self })
+    }
+
     /// Rounds toward zero.
     pub fn divided_by(self, divisor: u32) -> Self {
         Self { nanos: self.nanos / i128::from(divisor.max(1)), ..self }

@@ -171,7 +171,7 @@ fn the_chart_reviews_and_may_watch_what_the_registry_lists() {
         rules.into_iter().flat_map(of_rule).collect()
     };
     let registry = |wanted: fn(Role) -> bool| -> BTreeSet<String> {
-        let kinds = families::kinds().map(|kind| kind.api).filter(|api| wanted(api.role));
+        let kinds = families::watched_kinds().map(|kind| kind.api).filter(|api| wanted(api.role));
         kinds.map(|api| format!("{}/{}", api.group, api.plural)).collect()
     };
     let hooks = rendered.iter().filter_map(|object| object["webhooks"].as_array()).flatten();

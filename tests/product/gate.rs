@@ -52,10 +52,12 @@ impl Gate {
         Self::default().add(objects)
     }
 
-    /// Sees these objects as the whole cluster.
+    /// Sees these objects as the whole cluster. Which APIs it serves is known only if they hold an APIService.
     pub fn synced(objects: &[Value]) -> Self {
         let view = SharedView::default();
-        families::kinds().for_each(|kind| _ = view.write().replace(Shard::new(kind.api, Coverage::Complete)));
+        let has_apis = objects.iter().any(|object| object["kind"] == "APIService");
+        let kinds = families::watched_kinds().filter(|kind| has_apis || kind.api.kind != "APIService");
+        kinds.for_each(|kind| _ = view.write().replace(Shard::new(kind.api, Coverage::Complete)));
         Self { view: Some(view), ..Self::default() }.add(objects)
     }
 
@@ -67,7 +69,7 @@ impl Gate {
             let document = json::read_stored(object.to_string().as_bytes()).unwrap();
             let settings = kind.settings_in(&view.read());
             let entry = self.engine.inspect(kind, &Object::new(document.root(), None), settings, Origin::Cluster).entry;
-            view.write().shard_mut(kind.api).insert(entry);
+            view.write().insert(entry);
         }
         self
     }

@@ -14,6 +14,11 @@ fn verdicts() {
     check_group("verdicts");
 }
 
+#[test]
+fn workloads() {
+    check_group("workloads");
+}
+
 fn check_group(group: &str) {
     let paths: Vec<_> =
         fs::read_dir(project_path("tests/inputs").join(group)).unwrap().map(|it| it.unwrap().path()).collect();

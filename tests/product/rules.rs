@@ -1,6 +1,6 @@
 //! Each rule does what its page says, and the pages are current.
 
-use scalegate::{document::yaml, engine::catalog, server::review::Route};
+use scalegate::{document::yaml, engine::catalog, families, model::kind::Role, server::review::Route};
 use serde_json::{Value, json};
 
 use crate::{
@@ -18,6 +18,9 @@ fn base(kind: &str) -> Value {
         "VerticalPodAutoscaler" => objects::vpa(namespace, name, name),
         "Service" => objects::knative_service(namespace, name),
         "Deployment" => objects::deployment(namespace, name),
+        "Rollout" => objects::object("argoproj.io/v1alpha1", kind, namespace, name, json!({})),
+        "APIService" => objects::object("apiregistration.k8s.io/v1", kind, "", name, json!({})),
+        "CustomResourceDefinition" => objects::object("apiextensions.k8s.io/v1", kind, "", name, json!({})),
         "PodDisruptionBudget" => {
             objects::object("policy/v1", kind, namespace, name, json!({"selector": {"matchLabels": {"app": name}}}))
         }
@@ -57,9 +60,15 @@ fn documents(text: &str) -> Vec<Value> {
         .collect()
 }
 
-/// What `check` finds in a set, and what a webhook says of each object if the set is the whole cluster.
-/// Each line starts with `error [rule]` or `warning [rule]`.
-fn findings(set: &[Value]) -> [Vec<String>; 2] {
+/// The objects that are stored, and those that are written over them.
+fn stages(text: &str) -> [Vec<Value>; 2] {
+    let (stored, written) = text.split_once("--- # and then this is written\n").unwrap_or((text, ""));
+    [stored, written].map(|text| documents(text).into_iter().filter(Value::is_object).collect())
+}
+
+/// What `check` finds in a set, and what a webhook says if the set is the whole cluster: of each written object or,
+/// without any, of each autoscaler. Each line starts with `error [rule]` or `warning [rule]`.
+fn findings([set, written]: &[Vec<Value>; 2]) -> [Vec<String>; 2] {
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     let describe = |row: &Value| {
         let cell = |key: &str| text(&row[key]);
@@ -75,7 +84,10 @@ fn findings(set: &[Value]) -> [Vec<String>; 2] {
     };
     let gate = Gate::synced(set);
     let review = |object: &Value| {
-        let response = gate.response(Route::Validate, &objects::review(object, None));
+        let identity =
+            |it: &Value| [&it["kind"], &it["metadata"]["namespace"], &it["metadata"]["name"]].map(Value::clone);
+        let old = set.iter().find(|stored| !written.is_empty() && identity(stored) == identity(object));
+        let response = gate.response(Route::Validate, &objects::review(object, old));
         let errors = list(&response["status"]["details"]["causes"])
             .iter()
             .map(|cause| format!("error {}", text(&cause["message"])));
@@ -83,9 +95,16 @@ fn findings(set: &[Value]) -> [Vec<String>; 2] {
             .chain(list(&response["warnings"]).iter().map(|warning| format!("warning {}", text(warning))))
             .collect::<Vec<_>>()
     };
+    let is_autoscaler = |object: &&Value| {
+        families::kinds().any(|kind| kind.api.role == Role::Autoscaler && object["kind"] == kind.api.kind)
+    };
     [
         list(&command("check", set, &[])["findings"]).iter().map(describe).collect(),
-        set.iter().flat_map(review).collect(),
+        set.iter()
+            .filter(|object| written.is_empty() && is_autoscaler(object))
+            .chain(written)
+            .flat_map(review)
+            .collect(),
     ]
 }
 
@@ -97,7 +116,7 @@ fn is_of(rule: &str, finding: &str) -> bool {
 fn each_rule_fires_on_its_bad_example_and_not_on_its_good_one() {
     let findings_in = |example: &str| {
         let whole = |fragment: &Value| complete(&base(fragment["kind"].as_str().unwrap()), fragment, "");
-        findings(&documents(example).iter().map(whole).collect::<Vec<_>>()).concat()
+        findings(&stages(example).map(|fragments| fragments.iter().map(whole).collect())).concat()
     };
     for rule in catalog::rules() {
         let (bad, good) = (findings_in(rule.bad), findings_in(rule.good));
@@ -111,7 +130,7 @@ fn each_rule_fires_on_its_bad_example_and_not_on_its_good_one() {
 fn each_rule_says_what_its_snapshot_shows_of_its_fixture() {
     for rule in catalog::rules() {
         let fixture = std::fs::read_to_string(project_path(&format!("tests/rules/{}.yaml", rule.id))).unwrap();
-        let [in_files, at_admission] = findings(&documents(&fixture)).map(|all| {
+        let [in_files, at_admission] = findings(&stages(&fixture)).map(|all| {
             all.into_iter().filter(|finding| is_of(rule.id, finding)).map(|finding| finding + "\n").collect::<String>()
         });
         assert!(!in_files.is_empty() || !at_admission.is_empty(), "{} does not fire on its fixture", rule.id);

@@ -52,3 +52,16 @@ spec:
     resource:
       name: memory
       target: {type: AverageValue, averageValue: '500'}
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata: {name: web, namespace: cores-for-millicores}
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
+  minReplicas: 2
+  maxReplicas: 10
+  metrics:
+  - type: Resource
+    resource:
+      name: cpu
+      target: {type: AverageValue, averageValue: '500'}

@@ -101,3 +101,82 @@ spec:
     resource:
       name: cpu
       target: {type: Utilization, averageUtilization: 70}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web, namespace: beside-other-minimums}
+spec:
+  selector:
+    matchLabels: {app: web}
+  template:
+    metadata:
+      labels: {app: web}
+    spec:
+      containers:
+      - name: app
+        resources:
+          requests: {cpu: 100m}
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata: {name: web, namespace: beside-other-minimums}
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
+  minReplicas: 2
+  maxReplicas: 6
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: api, namespace: beside-other-minimums}
+spec:
+  replicas: 2
+  selector:
+    matchLabels: {app: api}
+  template:
+    metadata:
+      labels: {app: api}
+    spec:
+      containers:
+      - name: app
+        resources:
+          requests: {cpu: 100m}
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata: {name: team, namespace: beside-other-minimums}
+spec:
+  hard: {requests.cpu: 600m}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web, namespace: vpa-limits-in-proportion}
+spec:
+  replicas: 2
+  selector:
+    matchLabels: {app: web}
+  template:
+    metadata:
+      labels: {app: web}
+    spec:
+      containers:
+      - name: app
+        resources:
+          requests: {memory: 256Mi}
+          limits: {memory: 1Gi}
+---
+apiVersion: autoscaling.k8s.io/v1
+kind: VerticalPodAutoscaler
+metadata: {name: web, namespace: vpa-limits-in-proportion}
+spec:
+  targetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
+  updatePolicy: {updateMode: Recreate}
+  resourcePolicy:
+    containerPolicies:
+    - containerName: '*'
+      maxAllowed: {memory: 2Gi}
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata: {name: team, namespace: vpa-limits-in-proportion}
+spec:
+  hard: {limits.memory: 10Gi}

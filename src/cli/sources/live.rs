@@ -52,6 +52,10 @@ pub fn run<T>(
     let snapshot = runtime.block_on(Snapshot::take(&cluster, engine, extent, |kind, count| progress.show(kind, count)));
     drop(progress);
     let snapshot = snapshot?;
+    // One that only the files name may be among what they create.
+    if let Some(missing) = snapshot.missing_namespaces.iter().find(|name| Some(name.as_str()) == namespace) {
+        bail!("there is no namespace {missing:?} in {cluster}");
+    }
     ensure_useful(&snapshot, &cluster, selection, extent)?;
 
     let mut outcome = Outcome::default();
@@ -65,12 +69,13 @@ pub fn run<T>(
                 document,
                 file: None,
             });
-            outcome.add(set::lay_over(&mut view, engine, stored, purpose, &work), &[]);
+            outcome.add(set::lay_over(&mut view, None, engine, stored, purpose, &work), &[]);
         }
         LiveSelection::Files(sets) => {
+            let stored = view.clone();
             for files in sets {
                 let objects = set::objects_of(files, Some(default_namespace));
-                outcome.add(set::lay_over(&mut view, engine, objects, purpose, &work), files);
+                outcome.add(set::lay_over(&mut view, Some(&stored), engine, objects, purpose, &work), files);
             }
         }
     }
@@ -92,10 +97,6 @@ fn ensure_useful(
     selection: LiveSelection,
     extent: Extent,
 ) -> anyhow::Result<()> {
-    let is_audit = matches!(selection, LiveSelection::Stored);
-    if is_audit && let [namespace] = &snapshot.missing_namespaces[..] {
-        bail!("there is no namespace {namespace:?} in {cluster}");
-    }
     let is_needed = |kind: &Kind| match selection {
         LiveSelection::Stored => kind.api.role == Role::Autoscaler,
         LiveSelection::Files(_) => kind.api.scope == Scope::Namespaced,
@@ -122,6 +123,7 @@ fn gaps(snapshot: &Snapshot) -> Vec<String> {
             let matters = installed.any(|other| other.settings == Some(kind.api));
             matters.then(|| format!("{name} is not readable, so its defaults are assumed"))
         }
+        Scope::Cluster => Some(format!("you may not list {}, so the metrics APIs were not examined", kind.api.plural)),
         Scope::Namespaced => {
             let resource = [kind.api.plural, kind.api.group].join(".");
             let place = namespace.as_ref().map_or("all namespaces".into(), |name| format!("namespace {name}"));

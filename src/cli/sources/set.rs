@@ -19,6 +19,8 @@ pub struct Set<'a> {
     pub engine: &'a Engine,
     pub members: &'a [Member<'a>],
     pub view: &'a View,
+    /// The cluster without the set, if the set is files that are laid over one.
+    pub stored: Option<&'a View>,
 }
 
 /// An object as it was read.
@@ -54,6 +56,7 @@ pub fn objects_of<'a>(files: &'a [File], namespace: Option<&'a str>) -> impl Ite
     documents.flat_map(move |(file, document, objects)| {
         objects.iter().map(move |&(kind, index)| {
             let namespace = match kind.api.scope {
+                Scope::Cluster => None,
                 Scope::Namespaced => namespace,
                 Scope::OneObject { namespace, .. } => Some(namespace),
             };
@@ -65,12 +68,13 @@ pub fn objects_of<'a>(files: &'a [File], namespace: Option<&'a str>) -> impl Ite
 /// Lays a set over the view for the time of `work`.
 pub fn lay_over<'a, T>(
     view: &mut View,
+    stored: Option<&View>,
     engine: &'a Engine,
     objects: impl Iterator<Item = Decoded<'a>>,
     purpose: Purpose,
     work: &impl Fn(&Set) -> T,
 ) -> T {
-    let must_restore = !view.shards().is_empty();
+    let must_restore = stored.is_some();
     // Settings go in first, because the other objects are read by them.
     let (settings, others): (Vec<_>, Vec<_>) = objects.partition(|decoded| decoded.kind.api.role == Role::Settings);
     let (mut members, mut inserted) = (Vec::<Member>::new(), Vec::new());
@@ -92,17 +96,16 @@ pub fn lay_over<'a, T>(
             }
         }
         for entry in order.into_iter().map(|index| &members[index].inspection.entry) {
-            let replaced = view.shard_mut(entry.kind).insert(Arc::clone(entry));
+            let replaced = view.insert(Arc::clone(entry));
             if must_restore {
                 inserted.push((Arc::clone(entry), replaced));
             }
         }
     }
-    let result = work(&Set { engine, members: &members, view });
+    let result = work(&Set { engine, members: &members, view, stored });
     for (entry, replaced) in inserted.into_iter().rev() {
-        let shard = view.shard_mut(entry.kind);
-        shard.remove_entry(&entry);
-        replaced.map(|replaced| shard.insert(replaced));
+        view.remove_entry(&entry);
+        replaced.map(|replaced| view.insert(replaced));
     }
     result
 }

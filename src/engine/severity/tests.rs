@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::*;
 use crate::{
     engine::catalog,
-    model::{built_in_kinds::DEPLOYMENT, finding::Doubt},
+    model::{finding::Doubt, known_kinds::DEPLOYMENT},
     values::FieldPath,
 };
 

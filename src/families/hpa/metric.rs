@@ -9,6 +9,7 @@ use crate::{
     document::Field,
     families::{names::MALFORMED_NAME, reader::VALUE_OUT_OF_RANGE},
     model::{
+        claims::MetricsApi,
         finding::{Finding, Findings},
         rule::{Reach, Rule, Severity},
     },
@@ -24,6 +25,7 @@ pub static IMPLAUSIBLE_TARGET: Rule = Rule {
     reach: Reach::Object,
     what: "A metric's target is valid, but almost surely in the wrong unit.",
     why: "A memory target under 1Mi pins the workload at its maximum, and one of 1Ti or more at its minimum. \
+        So does a cpu target of 100 cores or more, such as `500` for `500m`. \
         Knative reads a memory target as mebibytes and a cpu target as a percentage, and lets `NaN` and `Inf` \
         through.",
     bad: indoc! {"
@@ -41,6 +43,9 @@ pub static IMPLAUSIBLE_TARGET: Rule = Rule {
 };
 
 const PLAUSIBLE_MEMORY: std::ops::Range<Quantity> = Quantity::mebibytes(1)..Quantity::mebibytes(1 << 20);
+
+/// Few nodes have so many, and targets of 100m and up are the usual ones.
+const IMPLAUSIBLE_CORES: Quantity = Quantity::whole(100);
 
 #[derive(Clone, Copy)]
 pub struct Metric<'a> {
@@ -61,8 +66,8 @@ pub enum MetricSource<'a> {
         field: Field<'a>,
     },
     Pods(&'a str),
-    /// An object's metric, or one from outside the cluster.
-    Elsewhere(&'a str),
+    Object(&'a str),
+    External(&'a str),
     Unknown,
 }
 
@@ -129,6 +134,12 @@ impl<'a> Metric<'a> {
                 format!("{written} is a memory target of {value} {effect}"),
                 help,
             ));
+        } else if let (Some("cpu"), Goal::AverageValue(value)) = (self.resource(), goal)
+            && value >= IMPLAUSIBLE_CORES
+        {
+            let message =
+                format!("{written} is a target of {value} cores a pod, which keeps the workload at its minimum");
+            findings.add(Finding::new(&IMPLAUSIBLE_TARGET, self.field, message, "for thousandths of a core, add an m"));
         }
     }
 
@@ -145,8 +156,19 @@ impl<'a> Metric<'a> {
                 json!({"type": "ContainerResource", "containerResource": {"name": name, "container": container, "target": target}})
             }
             MetricSource::Pods(name) => json!({"type": "Pods", "pods": {"metric": {"name": name}, "target": target}}),
-            MetricSource::Elsewhere(_) | MetricSource::Unknown => return None,
+            MetricSource::Object(_) | MetricSource::External(_) | MetricSource::Unknown => return None,
         })
+    }
+}
+
+impl MetricSource<'_> {
+    pub fn api(self) -> Option<MetricsApi> {
+        match self {
+            Self::Resource(_) | Self::Container { .. } => Some(MetricsApi::Resource),
+            Self::Pods(_) | Self::Object(_) => Some(MetricsApi::Custom),
+            Self::External(_) => Some(MetricsApi::External),
+            Self::Unknown => None,
+        }
     }
 }
 
@@ -174,7 +196,9 @@ impl fmt::Display for Goal {
 impl fmt::Display for MetricSource<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Resource(name) | Self::Pods(name) | Self::Elsewhere(name) => f.write_str(&one_line(name)),
+            Self::Resource(name) | Self::Pods(name) | Self::Object(name) | Self::External(name) => {
+                f.write_str(&one_line(name))
+            }
             Self::Container { resource, name, .. } => write!(f, "{} of container {}", one_line(resource), quoted(name)),
             Self::Unknown => f.write_str("an unknown metric"),
         }

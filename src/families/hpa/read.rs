@@ -27,8 +27,9 @@ pub fn read_spec<'a>(object: &Object<'a>, reader: &mut Reader) -> HpaSpec<'a> {
         _ => read_v2(spec, reader),
     };
     let (min, max) = (spec.get("minReplicas"), spec.get("maxReplicas"));
-    let may_reach_zero =
-        metrics.iter().any(|metric| matches!(metric.source, MetricSource::Elsewhere(_) | MetricSource::Unknown));
+    let may_reach_zero = metrics.iter().any(|metric| {
+        matches!(metric.source, MetricSource::Object(_) | MetricSource::External(_) | MetricSource::Unknown)
+    });
     let least_minimum = if may_reach_zero { 0 } else { 1 };
     HpaSpec {
         min: Effective::or_default(min, reader.integer(min, least_minimum..=MAX_INT32), 1),

@@ -90,11 +90,11 @@ fn read_source<'a>(
             if reader.require(described, REFUSED) {
                 TargetRef::read(described, reader);
             }
-            (read_metric_name(metric, reader).map(MetricSource::Elsewhere), target)
+            (read_metric_name(metric, reader).map(MetricSource::Object), target)
         }
         MetricType::Pods | MetricType::External => {
             record!(reader, body => { metric: "metric", target: "target" });
-            let source = if metric_type == MetricType::Pods { MetricSource::Pods } else { MetricSource::Elsewhere };
+            let source = if metric_type == MetricType::Pods { MetricSource::Pods } else { MetricSource::External };
             (read_metric_name(metric, reader).map(source), target)
         }
     }

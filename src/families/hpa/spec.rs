@@ -1,5 +1,7 @@
 //! An HPA's spec, written or derived. Each value keeps the field that the user wrote, where findings point.
 
+use std::cell::LazyCell;
+
 use serde_json::{Value, json};
 
 use super::{
@@ -14,11 +16,11 @@ use crate::{
         target::TargetRef,
     },
     model::{
-        claims::{Claims, Slot, UpdateMode, Utilization, Write},
+        claims::{AmountGoal, Claims, Slot, UpdateMode, Utilization, Write},
         finding::Findings,
         workload::ContainerRef,
     },
-    values::text,
+    values::{Name, text},
 };
 
 const WHAT_IF_PERCENTS: [i64; 5] = [50, 100, 150, 200, 400];
@@ -53,8 +55,20 @@ impl HpaSpec<'_> {
                 claims.containers.push((ContainerRef::Named(name.into()), field.path()));
                 container = Some(name.into());
             }
-            if let (Some(resource), Some(Goal::Utilization(_))) = (metric.resource(), metric.goal) {
-                claims.reads.push(Utilization { resource: resource.into(), container, field: metric.field.path() });
+            let field = LazyCell::new(|| metric.field.path());
+            match (metric.resource().map(Name::from), metric.goal) {
+                (Some(resource), Some(Goal::Utilization(percent))) => {
+                    claims.reads.push(Utilization { resource, container, percent, field: field.clone() });
+                }
+                (Some(resource), Some(Goal::AverageValue(amount))) => {
+                    claims.amount_goals.push(AmountGoal { resource, container, amount, field: field.clone() });
+                }
+                _ => {}
+            }
+            if let Some(api) = metric.source.api()
+                && claims.metrics_apis.iter().all(|(known, _)| *known != api)
+            {
+                claims.metrics_apis.push((api, field.clone()));
             }
         }
         Some(claims)

@@ -83,7 +83,7 @@ impl<'a> Modifiers<'a> {
             reader.add(out_of_range(target_field, "above 0"));
             None
         });
-        let composite = Metric { source: MetricSource::Elsewhere("the formula"), goal, field: target_field };
+        let composite = Metric { source: MetricSource::External("the formula"), goal, field: target_field };
         Self { formula_field, formula, composite }
     }
 

@@ -123,9 +123,7 @@ impl<'a> Trigger<'a> {
                 let threshold =
                     if trigger_type == "prometheus" { read_prometheus(metadata, usage, reader) } else { None };
                 let metric = Metric {
-                    source: MetricSource::Elsewhere(
-                        name.text().filter(|name| !name.is_empty()).unwrap_or(trigger_type),
-                    ),
+                    source: MetricSource::External(name.text().filter(|name| !name.is_empty()).unwrap_or(trigger_type)),
                     goal: threshold.and_then(|text| text.parse().ok()).map(if is_total {
                         Goal::Value
                     } else {

@@ -14,7 +14,7 @@ use crate::{
         target::TargetRef,
     },
     model::{
-        claims::{Choice, Claims, Target},
+        claims::{Choice, Claims, OwnWrites, Target},
         finding::{Finding, Findings},
         object::Object,
         rule::{Reach, Rule, Severity},
@@ -101,7 +101,11 @@ impl<'a> SimpleAutoScaler<'a> {
     }
 
     pub fn claims(&self) -> Option<Claims> {
-        let mut claims = Claims { selects_pods: false, ..Claims::new(self.claimed_target()?) };
+        let mut claims = Claims {
+            selects_pods: false,
+            own_writes: Some(OwnWrites::Patches { service_account: "simplescaler" }),
+            ..Claims::new(self.claimed_target()?)
+        };
         self.policies.iter().for_each(|policy| policy.add_claims(&mut claims));
         Some(claims)
     }

@@ -9,6 +9,7 @@ use super::{
 use crate::{
     document::Field,
     families::{
+        bounds::Effective,
         common_rules::DUPLICATE_ENTRY,
         reader::{Reader, record},
         target::{TargetRef, UNKNOWN_TARGET_KIND},
@@ -34,6 +35,8 @@ const WELL_KNOWN_KINDS: [(&str, &str); 7] = [
 pub struct Vpa<'a> {
     pub target: TargetRef<'a>,
     pub mode: Option<VpaMode>,
+    /// The fewest pods among which it evicts one.
+    pub min_replicas: Effective<'a, i64>,
     pub webhook_doubt: Option<Doubt>,
     pub has_boost: bool,
     /// The first policy for each container name.
@@ -52,7 +55,7 @@ impl<'a> Vpa<'a> {
             boost: "startupBoost",
         });
         let target = read_target(target, reader);
-        let mode = read_update_policy(update_policy, reader);
+        let (mode, min_replicas) = read_update_policy(update_policy, reader);
         let webhook_doubt = webhook_doubt(mode);
         for (index, recommender) in reader.list(recommenders).enumerate() {
             record!(reader, recommender => { name: "name" });
@@ -82,7 +85,7 @@ impl<'a> Vpa<'a> {
                 named.push(policy);
             }
         }
-        Self { target, mode, webhook_doubt, has_boost: read_boost(boost, reader), named, others }
+        Self { target, mode, min_replicas, webhook_doubt, has_boost: read_boost(boost, reader), named, others }
     }
 }
 

@@ -5,7 +5,10 @@ use indoc::indoc;
 use super::fields::{REFUSED, check_gate, read_mode};
 use crate::{
     document::Field,
-    families::reader::{MAX_INT32, Reader, VALUE_OUT_OF_RANGE, record},
+    families::{
+        bounds::Effective,
+        reader::{Given, MAX_INT32, Reader, VALUE_OUT_OF_RANGE, record},
+    },
     model::{
         finding::{Doubt, Finding, Fix},
         rule::{Reach, Rule, Severity},
@@ -54,10 +57,14 @@ pub fn webhook_doubt(mode: Option<VpaMode>) -> Option<Doubt> {
     mode.is_none_or(|mode| mode == VpaMode::Off).then_some(Doubt::OptionalWebhook("the VPA's admission controller"))
 }
 
-/// Returns the mode. Without one the VPA is active.
-pub fn read_update_policy(policy: Field, reader: &mut Reader) -> Option<VpaMode> {
+/// The default of the updater's `--min-replicas`.
+const DEFAULT_MIN_REPLICAS: i64 = 2;
+
+/// Returns the mode and `minReplicas`. Without a mode the VPA is active.
+pub fn read_update_policy<'a>(policy: Field<'a>, reader: &mut Reader) -> (Option<VpaMode>, Effective<'a, i64>) {
     if policy.is_absent() {
-        return Some(VpaMode::Recreate);
+        let min_replicas = Effective::or_default(policy.get("minReplicas"), Given::Absent, DEFAULT_MIN_REPLICAS);
+        return (Some(VpaMode::Recreate), min_replicas);
     }
     record!(reader, policy => {
         mode_field: "updateMode",
@@ -79,7 +86,7 @@ pub fn read_update_policy(policy: Field, reader: &mut Reader) -> Option<VpaMode>
             finding.doubt = webhook_doubt(mode);
         }
     };
-    reader.amending(doubt_range, |reader| reader.integer(min_replicas, 1..=MAX_INT32));
+    let fewest = reader.amending(doubt_range, |reader| reader.integer(min_replicas, 1..=MAX_INT32));
     reader.integer(evict_after, 1..=MAX_INT32);
     check_gate(evict_after, "PerVPAConfig", reader);
     for requirement in reader.list(requirements) {
@@ -89,5 +96,5 @@ pub fn read_update_policy(policy: Field, reader: &mut Reader) -> Option<VpaMode>
         reader.require(resources, REFUSED);
         reader.list(resources).for_each(|resource| _ = reader.text(resource));
     }
-    mode
+    (mode, Effective::or_default(min_replicas, fewest, DEFAULT_MIN_REPLICAS))
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::{
     model::{
         claims::{Choice, Claims, HpaRole},
-        kind::{self, ApiKind, Reference},
+        kind::{self, ApiKind, GroupKind, Reference, Scope},
         metadata::Metadata,
         object::Object,
         rule::{Rule, Severity},
@@ -41,17 +41,52 @@ pub enum Content {
     Workload(Workload),
     /// A scale-factor object, and the factor that it has published.
     Factor(Option<Factor>),
-    /// What a LimitRange gives a container that sets nothing.
-    ContainerDefaults(Resources),
+    /// What a LimitRange says of each container.
+    ContainerRange(ContainerRange),
     /// The hard limits of a ResourceQuota without scopes.
     Quota(Box<[(Name, Quantity)]>),
     DisruptionBudget(DisruptionBudget),
+    /// A PersistentVolumeClaim, and who can mount it at one time.
+    VolumeClaim(Sharing),
+    MetricsApi(ApiService),
+    CustomKind(CustomKind),
     /// A family's cluster-wide configuration.
     Settings(Labels),
     /// It is past the limits of size, and was not read.
     TooLarge,
     /// It exists, and no rule can use more of it.
     Opaque,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct ContainerRange {
+    /// What a container gets if it sets nothing.
+    pub defaults: Resources,
+    /// The highest limits that it may set.
+    pub max: Resources,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sharing {
+    OnePod,
+    OneNode,
+}
+
+/// One version of an API that the API server passes on to another server.
+#[derive(Debug, PartialEq)]
+pub struct ApiService {
+    pub group: &'static str,
+    /// `namespace/name` of its Service.
+    pub server: Option<Name>,
+    /// The reason that its status gives, if it is down.
+    pub outage: Option<Name>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct CustomKind {
+    pub kind: GroupKind,
+    /// Whether any version has the scale subresource.
+    pub has_scale: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -79,7 +114,7 @@ impl Entry {
         let is_named = !object.name.is_empty();
         Self {
             kind,
-            namespace: object.namespace_or_default().into(),
+            namespace: Self::namespace_of(kind, object).into(),
             name: if is_named { object.name } else { object.metadata.get("generateName").literal() }.into(),
             is_named,
             origin,
@@ -87,6 +122,11 @@ impl Entry {
             content,
             own_findings: Box::default(),
         }
+    }
+
+    /// Empty for a kind that belongs to no namespace.
+    pub fn namespace_of<'a>(kind: &ApiKind, object: &Object<'a>) -> &'a str {
+        if kind.scope == Scope::Cluster { "" } else { object.namespace_or_default() }
     }
 
     pub fn claims(&self) -> Option<&Claims> {
@@ -118,6 +158,20 @@ impl Entry {
             HpaRole::Is { .. } if self.is_named => Some(&self.name),
             HpaRole::Makes { name, .. } => Some(name),
             HpaRole::Is { .. } | HpaRole::MayAwait { .. } => None,
+        }
+    }
+
+    /// The workload whose pod template it runs, if that is not its own.
+    pub fn template_source(&self) -> Option<&Reference> {
+        Some(&self.workload()?.template_source.as_ref()?.workload)
+    }
+
+    /// The API group that it describes.
+    pub fn api_group(&self) -> Option<&str> {
+        match &self.content {
+            Content::MetricsApi(service) => Some(service.group),
+            Content::CustomKind(custom) => Some(&custom.kind.group),
+            _ => None,
         }
     }
 

@@ -5,7 +5,7 @@ use std::{hash::BuildHasher, sync::Arc};
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::entry::Entry;
+use super::entry::{Entry, Origin};
 use crate::{
     model::{claims::Choice, kind::ApiKind},
     values::{Name, Selector},
@@ -29,6 +29,10 @@ pub enum IndexKey<'a> {
     Name(&'a str),
     TargetName(&'a str),
     HpaName(&'a str),
+    TemplateSource(&'a str),
+    ApiGroup(&'a str),
+    /// What follows the last dash in the name of a workload from a file.
+    LastWord(&'a str),
     Label(&'a str, &'a str),
     PodLabel(&'a str, &'a str),
     /// A pair that the entry's selector requires.
@@ -37,7 +41,13 @@ pub enum IndexKey<'a> {
     SelectsAny,
 }
 
-#[derive(Debug)]
+impl<'a> IndexKey<'a> {
+    pub fn last_word(name: &'a str) -> Self {
+        Self::LastWord(name.rsplit('-').next().unwrap_or(name))
+    }
+}
+
+#[derive(Clone, Debug)]
 pub struct Shard {
     pub kind: &'static ApiKind,
     pub coverage: Coverage,
@@ -96,12 +106,12 @@ impl Shard {
         replaced
     }
 
-    pub fn remove(&mut self, namespace: &str, name: &str) -> Option<Arc<Entry>> {
+    pub(super) fn remove(&mut self, namespace: &str, name: &str) -> Option<Arc<Entry>> {
         self.vacate(self.slot_of(namespace, name)?)
     }
 
     /// Removes this very entry, which need have no name.
-    pub fn remove_entry(&mut self, entry: &Arc<Entry>) {
+    pub(super) fn remove_entry(&mut self, entry: &Arc<Entry>) {
         let mut slots = self.bucket(&entry.namespace, IndexKey::Name(&entry.name)).iter().rev().copied();
         if let Some(slot) = slots.find(|slot| self.entry(*slot).is_some_and(|known| Arc::ptr_eq(known, entry))) {
             self.vacate(slot);
@@ -133,6 +143,10 @@ impl Shard {
             }
         }
         Some(entry)
+    }
+
+    pub(super) fn in_namespace<'a>(&'a self, namespace: &'a str) -> impl Iterator<Item = &'a Arc<Entry>> {
+        self.find(namespace, IndexKey::Namespace)
     }
 
     pub(super) fn holds_selectors(&self) -> bool {
@@ -200,7 +214,10 @@ fn fixed_keys(entry: &Entry) -> Vec<IndexKey<'_>> {
     if let Some(Choice::Named(target)) = entry.claims().map(|claims| &claims.target.choice) {
         keys.push(IndexKey::TargetName(target));
     }
+    keys.extend(entry.api_group().map(IndexKey::ApiGroup));
     if let Some(workload) = entry.workload() {
+        keys.extend(entry.template_source().map(|source| IndexKey::TemplateSource(&source.name)));
+        keys.extend((entry.origin == Origin::File).then(|| IndexKey::last_word(&entry.name)));
         keys.extend(workload.labels.iter().map(|(key, value)| IndexKey::Label(key, value)));
         keys.extend(workload.pod_labels.iter().map(|(key, value)| IndexKey::PodLabel(key, value)));
     }

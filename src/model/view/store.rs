@@ -5,7 +5,8 @@ use std::sync::Arc;
 use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::{
-    entry::Content,
+    entry::{Content, Entry},
+    minimums::Minimums,
     shard::{Coverage, Shard},
 };
 use crate::{
@@ -13,18 +14,50 @@ use crate::{
     values::Labels,
 };
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct View {
     shards: Vec<Shard>,
+    pub(super) minimums: Minimums,
 }
 
 impl View {
-    /// Swaps a kind's shard, and returns the old one for the caller to drop outside any lock.
-    pub fn replace(&mut self, shard: Shard) -> Shard {
-        std::mem::replace(self.shard_mut(shard.kind), shard)
+    /// Returns the entry of the same name that it replaces.
+    pub fn insert(&mut self, entry: Arc<Entry>) -> Option<Arc<Entry>> {
+        let replaced = self.shard_mut(entry.kind).insert(Arc::clone(&entry));
+        self.update_minimums(replaced.iter().chain([&entry]));
+        replaced
     }
 
-    pub fn shard_mut(&mut self, kind: &'static ApiKind) -> &mut Shard {
+    pub fn remove(&mut self, kind: &'static ApiKind, namespace: &str, name: &str) -> Option<Arc<Entry>> {
+        let removed = self.shard_mut(kind).remove(namespace, name);
+        self.update_minimums(removed.iter());
+        removed
+    }
+
+    /// Removes this very entry, which need have no name.
+    pub fn remove_entry(&mut self, entry: &Arc<Entry>) {
+        self.shard_mut(entry.kind).remove_entry(entry);
+        self.update_minimums([entry].into_iter());
+    }
+
+    /// Swaps a kind's shard, and returns the old one for the caller to drop outside any lock.
+    pub fn replace(&mut self, shard: Shard) -> Shard {
+        let kind = shard.kind;
+        let old = std::mem::replace(self.shard_mut(kind), shard);
+        let mut minimums = std::mem::take(&mut self.minimums);
+        let new = self.shards.iter().filter(|shard| std::ptr::eq(shard.kind, kind)).flat_map(Shard::entries);
+        old.entries().chain(new).for_each(|changed| minimums.update(self, changed));
+        self.minimums = minimums;
+        old
+    }
+
+    fn update_minimums<'a>(&mut self, changed: impl Iterator<Item = &'a Arc<Entry>>) {
+        let mut minimums = std::mem::take(&mut self.minimums);
+        changed.for_each(|entry| minimums.update(self, entry));
+        self.minimums = minimums;
+    }
+
+    fn shard_mut(&mut self, kind: &'static ApiKind) -> &mut Shard {
         let at = self.shards.iter().position(|shard| std::ptr::eq(shard.kind, kind)).unwrap_or_else(|| {
             self.shards.push(Shard::new(kind, Coverage::Partial));
             self.shards.len() - 1

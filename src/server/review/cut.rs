@@ -3,18 +3,12 @@
 //! Go writes `<` as six bytes, so an object that can be stored can make a review of any size that we would allow. A
 //! 413 would have it admitted under `Ignore`. The API server sends what we need first: the header, then the metadata.
 
-use serde_json::json;
-
 use super::{Answer, Request, Route, answer_request, begin};
 use crate::{
-    document::{MAX_DEPTH, json::read_stored},
+    document::MAX_DEPTH,
     engine::Engine,
     model::{object::Object, view::SharedView},
 };
-
-pub const CAUSE: &str = "the object is over 7 MiB as JSON, so nothing in it is examined";
-/// Past the engine's limit on a list.
-const STAND_IN_ENTRIES: usize = 10_001;
 
 /// `None` if `start` is not how a review from the API server starts.
 pub fn answer_cut(engine: &Engine, view: Option<&SharedView>, route: Route, start: Vec<u8>) -> Option<Answer> {
@@ -26,14 +20,9 @@ pub fn answer_cut(engine: &Engine, view: Option<&SharedView>, route: Route, star
     }
     let document = request.object?;
     let (mut answer, subject) = begin(engine, request.header);
-    if let (Some((kind, occasion)), Route::Validate) = (subject, route)
-        && !Object::new(document.root(), None).is_being_deleted()
-    {
-        // The engine rules on a stand-in, so that the config file and warn mode apply as to any object too large.
-        let stand_in = read_stored(json!({"spec": vec![0; STAND_IN_ENTRIES]}).to_string().as_bytes())?;
-        let object = Object::new(stand_in.root(), Some(&answer.header.namespace));
-        answer.report = engine.validate(kind, &object, occasion, None, || None);
-        answer.is_object_cut = true;
+    if let (Some((kind, occasion)), Route::Validate) = (subject, route) {
+        let object = Object::new(document.root(), Some(&answer.header.namespace));
+        answer.report = engine.too_large(kind, &object, occasion, "the object is over 7 MiB as JSON");
     }
     Some(answer)
 }

@@ -1,45 +1,30 @@
-//! The built-in kinds around an autoscaler. They have no rules of their own: what cannot be read is unknown.
+//! The kinds that constrain a workload. They have no rules of their own: what cannot be read is unknown.
 
 use super::{
-    family::{Family, Kind},
-    pod::{read_amounts, read_labels, read_pod, read_selector},
-    reader::{Reader, whole_number},
+    family::{Family, Intake, Kind},
+    pod::{integer, read_amounts, read_selector},
+    reader::Reader,
 };
 use crate::{
-    document::{Field, Value},
+    document::Field,
     model::{
-        built_in_kinds::{DAEMON_SET, DEPLOYMENT, DISRUPTION_BUDGET, LIMIT_RANGE, RESOURCE_QUOTA, STATEFUL_SET},
+        known_kinds::{DISRUPTION_BUDGET, LIMIT_RANGE, RESOURCE_QUOTA, VOLUME_CLAIM},
         object::Object,
-        view::{Content, Disruption, DisruptionBudget},
-        workload::{Side, Workload},
+        view::{ContainerRange, Content, Disruption, DisruptionBudget, Sharing},
+        workload::Side,
     },
 };
 
 pub(super) static FAMILY: Family = Family {
-    title: "Workloads, quotas and budgets",
+    title: "Quotas, budgets and volumes",
     kinds: &[
-        Kind { removed_versions: &["extensions/v1beta1"], ..Kind::content(&DEPLOYMENT, workload) },
-        Kind::content(&STATEFUL_SET, workload),
-        Kind { removed_versions: &["extensions/v1beta1"], ..Kind::content(&DAEMON_SET, workload) },
         Kind::content(&LIMIT_RANGE, limit_range),
         Kind::content(&RESOURCE_QUOTA, quota),
         Kind::content(&DISRUPTION_BUDGET, disruption_budget),
+        Kind { intake: Intake::Files, ..Kind::content(&VOLUME_CLAIM, volume_claim) },
     ],
     rules: &[],
 };
-
-fn workload(object: &Object, _: &mut Reader) -> Content {
-    let (spec, template) = (object.spec(), object.spec().get("template"));
-    let (own_labels, pod_labels) = (read_labels(object.metadata), read_labels(template.get("metadata")));
-    Content::Workload(Workload {
-        // The two are mostly equal, and then stored once.
-        labels: if own_labels == pod_labels { pod_labels.clone() } else { own_labels },
-        selector: read_selector(spec.get("selector")).filter(|selector| !selector.0.is_empty()),
-        pod_labels,
-        replicas: integer(spec.get("replicas")).filter(|count| i32::try_from(*count).is_ok()),
-        pod: read_pod(template.get("spec")),
-    })
-}
 
 /// The first amount for a resource wins, so each list follows the order in which the API server fills gaps.
 fn limit_range(object: &Object, _: &mut Reader) -> Content {
@@ -51,10 +36,11 @@ fn limit_range(object: &Object, _: &mut Reader) -> Content {
         (Side::Request, "max"),
         (Side::Request, "min"),
     ];
-    let items = object.spec().get("limits").items().filter(|item| item.get("type").text() == Some("Container"));
+    let items = || object.spec().get("limits").items().filter(|item| item.get("type").text() == Some("Container"));
+    let max = items().flat_map(|item| read_amounts(Side::Limit, item.get("max")));
     let defaults =
-        items.flat_map(|item| SOURCES.into_iter().flat_map(move |(side, key)| read_amounts(side, item.get(key))));
-    Content::ContainerDefaults(defaults.collect())
+        items().flat_map(|item| SOURCES.into_iter().flat_map(move |(side, key)| read_amounts(side, item.get(key))));
+    Content::ContainerRange(ContainerRange { defaults: defaults.collect(), max: max.collect() })
 }
 
 fn quota(object: &Object, _: &mut Reader) -> Content {
@@ -81,6 +67,13 @@ fn disruption_budget(object: &Object, _: &mut Reader) -> Content {
     }
 }
 
-fn integer(field: Field) -> Option<i64> {
-    if let Value::Number(number) = field.value() { whole_number(number) } else { None }
+fn volume_claim(object: &Object, _: &mut Reader) -> Content {
+    let sharing = |mode: Field| match mode.text()? {
+        "ReadWriteOnce" => Some(Sharing::OneNode),
+        "ReadWriteOncePod" => Some(Sharing::OnePod),
+        _ => None,
+    };
+    // Any other mode may let several nodes mount it.
+    let modes: Option<Vec<_>> = object.spec().get("accessModes").items().map(sharing).collect();
+    modes.and_then(|modes| modes.first().copied()).map_or(Content::Opaque, Content::VolumeClaim)
 }

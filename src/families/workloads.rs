@@ -1,0 +1,70 @@
+//! The kinds that run pods. They have no rules of their own: what cannot be read is unknown.
+
+use super::{
+    family::{Family, Intake, Kind},
+    pod::{integer, read_labels, read_pod, read_selector},
+    reader::Reader,
+};
+use crate::{
+    document::Field,
+    model::{
+        kind::{GroupKind, Reference},
+        known_kinds::{CRON_JOB, DAEMON_SET, DEPLOYMENT, JOB, ROLLOUT, STATEFUL_SET},
+        object::Object,
+        view::Content,
+        workload::{TemplateSource, Workload},
+    },
+};
+
+pub(super) static FAMILY: Family = Family {
+    title: "Workloads",
+    kinds: &[
+        Kind { removed_versions: &["extensions/v1beta1"], ..Kind::content(&DEPLOYMENT, workload) },
+        Kind::content(&STATEFUL_SET, workload),
+        Kind::content(&ROLLOUT, rollout),
+        Kind {
+            removed_versions: &["extensions/v1beta1"],
+            intake: Intake::Watched,
+            ..Kind::content(&DAEMON_SET, workload)
+        },
+        Kind { intake: Intake::Files, ..Kind::content(&JOB, workload) },
+        Kind { intake: Intake::Files, ..Kind::content(&CRON_JOB, cron_job) },
+    ],
+    rules: &[],
+};
+
+fn workload(object: &Object, _: &mut Reader) -> Content {
+    Content::Workload(read_workload(object, object.spec()))
+}
+
+fn cron_job(object: &Object, _: &mut Reader) -> Content {
+    Content::Workload(read_workload(object, object.spec().get("jobTemplate").get("spec")))
+}
+
+fn rollout(object: &Object, _: &mut Reader) -> Content {
+    let reference = object.spec().get("workloadRef");
+    let template_source = reference.is_written().then(|| {
+        let kind = GroupKind::new(reference.get("apiVersion").literal(), reference.get("kind").literal());
+        Box::new(TemplateSource {
+            workload: Reference { kind, name: reference.get("name").literal().into() },
+            is_scaled_down: !["", "never"].contains(&reference.get("scaleDown").literal()),
+        })
+    });
+    Content::Workload(Workload { template_source, ..read_workload(object, object.spec()) })
+}
+
+fn read_workload(object: &Object, spec: Field) -> Workload {
+    let (template, pod_spec) = (spec.get("template"), spec.get("template").get("spec"));
+    let (own_labels, pod_labels) = (read_labels(object.metadata), read_labels(template.get("metadata")));
+    let claims = pod_spec.get("volumes").items().map(|volume| volume.get("persistentVolumeClaim").get("claimName"));
+    Workload {
+        // The two are mostly equal, and then stored once.
+        labels: if own_labels == pod_labels { pod_labels.clone() } else { own_labels },
+        selector: read_selector(spec.get("selector")).filter(|selector| !selector.0.is_empty()),
+        pod_labels,
+        replicas: integer(spec.get("replicas")).filter(|count| i32::try_from(*count).is_ok()),
+        pod: read_pod(pod_spec),
+        volume_claims: claims.filter_map(Field::text).map(Into::into).collect(),
+        template_source: None,
+    }
+}

@@ -1,0 +1,103 @@
+//! A metric's target against the limits of the containers that it measures.
+
+use indoc::indoc;
+
+use super::subject::{Scaled, Subject};
+use crate::{
+    model::{
+        finding::{Finding, Findings},
+        rule::{Reach, Rule, Severity},
+        workload::{Amount, ContainerRef, Pod, Side},
+    },
+    values::{FieldPath, Name, Quantity, text},
+};
+
+pub static TARGET_OUT_OF_REACH: Rule = Rule {
+    id: "target-out-of-reach",
+    severity: Severity::Warning,
+    reach: Reach::Relation,
+    what: "A cpu or memory target is at or above the limit of what it measures.",
+    why: "A container is throttled or killed at its limit, so the metric never adds a replica. A percentage counts \
+        as that part of the request. A pod is judged only if each of its containers has a limit.",
+    bad: indoc! {"
+        kind: ScaledObject
+        spec:
+          triggers:
+          - {type: memory, metricType: AverageValue, metadata: {value: 2Gi}}
+        ---
+        kind: Deployment
+        spec:
+          template:
+            spec:
+              containers:
+              - resources: {limits: {memory: 1Gi}}
+    "},
+    good: indoc! {"
+        kind: ScaledObject
+        spec:
+          triggers:
+          - {type: memory, metricType: AverageValue, metadata: {value: 700Mi}}
+        ---
+        kind: Deployment
+        spec:
+          template:
+            spec:
+              containers:
+              - resources: {limits: {memory: 1Gi}}
+    "},
+};
+
+/// What one metric measures.
+#[derive(Clone, Copy)]
+struct Measured<'a> {
+    pod: &'a Pod,
+    container: Option<&'a Name>,
+    resource: &'a str,
+}
+
+pub fn check(subject: &Subject, target: &Scaled, findings: &mut Findings) {
+    let Some(pod) = target.pod else { return };
+    // No request is above its limit, so only a percentage from 100 up can be out of reach.
+    for read in subject.claims.reads.iter().filter(|read| read.percent >= 100) {
+        let measured = Measured { pod, container: read.container.as_ref(), resource: &read.resource };
+        let Some(request) = measured.sum(subject, Side::Request).filter(|sum| *sum > Quantity::ZERO) else { continue };
+        let goal = request.saturating_mul(read.percent).divided_by(100);
+        let wording = format!("{}% of the request is {goal}, which", read.percent);
+        findings.extend(measured.out_of_reach(subject, goal, &wording, &read.field));
+    }
+    for goal in &subject.claims.amount_goals {
+        let measured = Measured { pod, container: goal.container.as_ref(), resource: &goal.resource };
+        findings.extend(measured.out_of_reach(
+            subject,
+            goal.amount,
+            &format!("the target {}", goal.amount),
+            &goal.field,
+        ));
+    }
+}
+
+impl Measured<'_> {
+    fn out_of_reach(self, subject: &Subject, goal: Quantity, wording: &str, field: &FieldPath) -> Option<Finding> {
+        // A limit of zero is none.
+        let limit = self.sum(subject, Side::Limit).filter(|limit| *limit > Quantity::ZERO && goal >= *limit)?;
+        let (resource, holder) =
+            (text::plain(self.resource), if self.container.is_some() { "container" } else { "pod" });
+        let message =
+            format!("{wording} is not below the {holder}'s {resource} limit of {limit}, so it never adds a replica");
+        Some(Finding::new(&TARGET_OUT_OF_REACH, field, message, "lower the target, or raise the limit").about(goal))
+    }
+
+    /// `None` unless each container has one.
+    fn sum(self, subject: &Subject, side: Side) -> Option<Quantity> {
+        let amount = |container| subject.admitted_amount(container, side, self.resource).known();
+        match (self.container, self.pod.resources.get(side, self.resource)) {
+            (Some(name), _) => amount(self.pod.find(&ContainerRef::Named(name.clone()))?),
+            (None, Amount::Unset) if subject.neighbourhood.spend(self.pod.containers.len()) => {
+                let is_real = |amount: &Quantity| side == Side::Request || *amount > Quantity::ZERO;
+                let mut amounts = self.pod.running().map(|container| amount(container).filter(is_real));
+                amounts.try_fold(Quantity::ZERO, |sum, amount| Some(sum.saturating_add(amount?)))
+            }
+            (None, of_pod) => of_pod.known(),
+        }
+    }
+}

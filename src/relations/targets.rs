@@ -1,0 +1,130 @@
+//! Targets that exist, and that the autoscaler still cannot scale.
+
+use indoc::indoc;
+
+use super::subject::{Scaled, Subject};
+use crate::{
+    model::{
+        claims::HpaRole,
+        finding::{Finding, Findings},
+        rule::{Reach, Rule, Severity},
+    },
+    values::{Quantity, text},
+};
+
+pub fn check(subject: &Subject, target: &Scaled, findings: &mut Findings) {
+    findings.extend(no_scale_subresource(subject, target));
+    findings.extend(not_topmost(subject, target));
+    findings.extend(off_at_zero(subject, target));
+}
+
+pub static NO_SCALE_SUBRESOURCE: Rule = Rule {
+    id: "no-scale-subresource",
+    severity: Severity::Warning,
+    reach: Reach::Relation,
+    what: "An HPA, a ScaledObject or a VPA names a custom kind that has no scale subresource.",
+    why: "They all find the pods through it, so nothing is scaled or recommended. The kind is known from the \
+        cluster's discovery, or from a CustomResourceDefinition among the files.",
+    bad: indoc! {"
+        kind: HorizontalPodAutoscaler
+        spec:
+          scaleTargetRef: {apiVersion: example.com/v1, kind: Broker}
+        ---
+        kind: CustomResourceDefinition
+        spec:
+          group: example.com
+          names: {kind: Broker}
+          versions:
+          - {name: v1}
+    "},
+    good: indoc! {"
+        kind: HorizontalPodAutoscaler
+        spec:
+          scaleTargetRef: {apiVersion: example.com/v1, kind: Broker}
+        ---
+        kind: CustomResourceDefinition
+        spec:
+          group: example.com
+          names: {kind: Broker}
+          versions:
+          - {name: v1, subresources: {scale: {specReplicasPath: .spec.replicas}}}
+    "},
+};
+
+fn no_scale_subresource(subject: &Subject, target: &Scaled) -> Option<Finding> {
+    let kind = &target.reference.kind;
+    (subject.claims.selects_pods && subject.neighbourhood.has_scale(kind) == Some(false)).then(|| {
+        let message =
+            format!("the kind {} has no scale subresource, so its pods are never found", text::plain(&kind.kind));
+        let help = "target the workload that it makes, or add subresources.scale to its definition";
+        Finding::new(&NO_SCALE_SUBRESOURCE, &subject.claims.target.field, message, help).about(&kind.kind)
+    })
+}
+
+pub static TARGET_NOT_TOPMOST: Rule = Rule {
+    id: "target-not-topmost",
+    severity: Severity::Warning,
+    reach: Reach::Relation,
+    what: "A VPA names a workload whose owner can be scaled too.",
+    why: "The VPA gives a pod to the topmost owner that it can scale, and does nothing for any other target. An \
+        owner without a scale subresource does not count.",
+    bad: indoc! {"
+        kind: VerticalPodAutoscaler
+        ---
+        kind: Deployment
+        metadata:
+          ownerReferences:
+          - {apiVersion: example.com/v1, kind: Broker, name: web, controller: true}
+        ---
+        kind: CustomResourceDefinition
+        spec:
+          group: example.com
+          names: {kind: Broker}
+          versions:
+          - {name: v1, subresources: {scale: {specReplicasPath: .spec.replicas}}}
+    "},
+    good: indoc! {"
+        kind: VerticalPodAutoscaler
+        spec:
+          targetRef: {apiVersion: example.com/v1, kind: Broker}
+    "},
+};
+
+fn not_topmost(subject: &Subject, target: &Scaled) -> Option<Finding> {
+    let owner = target.entry?.metadata.controller.as_deref().filter(|_| subject.claims.needs_topmost_owner)?;
+    let is_built_in_workload = ["apps", "batch"].contains(&owner.kind.group.as_str());
+    (is_built_in_workload || subject.neighbourhood.has_scale(&owner.kind)?).then(|| {
+        let message = format!("{} belongs to {owner}, which can be scaled too, so no pod is sized", target.reference);
+        Finding::new(&TARGET_NOT_TOPMOST, &subject.claims.target.field, message, format!("target {owner}")).about(owner)
+    })
+}
+
+pub static TARGET_AT_ZERO: Rule = Rule {
+    id: "target-at-zero",
+    severity: Severity::Warning,
+    reach: Reach::Relation,
+    what: "An HPA's target stands at 0 replicas, and its minimum is above that.",
+    why: "Kubernetes takes this for a deliberate stop, and turns the HPA off until somebody starts the workload. \
+        KEDA and Knative start theirs by themselves.",
+    bad: indoc! {"
+        kind: HorizontalPodAutoscaler
+        ---
+        kind: Deployment
+        spec: {replicas: 0}
+    "},
+    good: indoc! {"
+        kind: HorizontalPodAutoscaler
+        ---
+        kind: Deployment
+    "},
+};
+
+fn off_at_zero(subject: &Subject, target: &Scaled) -> Option<Finding> {
+    let claims = subject.claims;
+    let is_plain_hpa = claims.maker.is_none() && matches!(claims.hpa, Some(HpaRole::Is { labelled_maker: None, .. }));
+    let is_off = target.workload?.replicas == Some(0) && claims.replicas()?.min.as_ref()?.value > Quantity::ZERO;
+    (is_plain_hpa && is_off).then(|| {
+        let message = format!("{} stands at 0 replicas, so the HPA is off, whatever its minimum", target.reference);
+        Finding::new(&TARGET_AT_ZERO, &claims.target.field, message, "to turn it on again, scale the workload to 1")
+    })
+}
