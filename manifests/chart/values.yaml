@@ -43,6 +43,8 @@ cluster:
   enabled: true
   # The share of each ResourceQuota that an autoscaler's maximum may fill.
   quotaShare: 1
+  # Write Warning Events on autoscalers whose stored faults stop or harm scaling.
+  events: true
 
 # The file for --config. Quote "off", which YAML otherwise reads as false.
 config: {}

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use super::{
     eventually, net, objects,
     process::{Process, Ran, Scratch, run},
-    tools,
+    stand_ins, tools,
 };
 
 pub const PROGRAMS: [&str; 4] = ["etcd", "kube-apiserver", "kubectl", "helm"];
@@ -45,6 +45,18 @@ impl Cluster {
     }
 
     pub fn start_with(api_server_flags: &[&str]) -> Option<Self> {
+        let cluster = Self::start_without_metrics_apis(api_server_flags)?;
+        let apis = stand_ins::metrics_apis();
+        cluster.install_crds(&apis);
+        for group in apis.iter().map(|api| api["spec"]["group"].as_str().unwrap()) {
+            let path = format!("/apis/apiregistration.k8s.io/v1/apiservices/v1beta1.{group}");
+            eventually(&format!("{group} is registered"), || cluster.get(&path).status == 200);
+        }
+        Some(cluster)
+    }
+
+    /// Here every autoscaler that reads a metric gets `metrics-api-unavailable`.
+    pub fn start_without_metrics_apis(api_server_flags: &[&str]) -> Option<Self> {
         if !tools::available(&PROGRAMS) {
             return None;
         }

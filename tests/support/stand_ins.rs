@@ -20,6 +20,12 @@ pub fn all() -> Vec<Value> {
     [keda(), vpa()].into_iter().chain(knative()).collect()
 }
 
+/// The API server registers an available APIService for each, as if an adapter served the group.
+pub fn metrics_apis() -> [Value; 3] {
+    ["metrics.k8s.io", "custom.metrics.k8s.io", "external.metrics.k8s.io"]
+        .map(|group| definition(group, "v1beta1", "Sample"))
+}
+
 /// For a cluster without the chart, or one where simplescale came first.
 pub fn simplescale() -> Vec<Value> {
     let kinds = ["SimpleAutoScaler", "RecommendationScaleFactor"];
