@@ -95,7 +95,7 @@ impl App {
     }
 
     pub fn quota() -> String {
-        Self::new("team").object("v1", "ResourceQuota", " {hard: {requests.cpu: '1000', requests.memory: 4Ti}}")
+        Self::new("team").object("v1", "ResourceQuota", " {hard: {requests.cpu: '100000', requests.memory: 400Ti}}")
     }
 
     fn object(&self, api_version: &str, kind: &str, spec: &str) -> String {

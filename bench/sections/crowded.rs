@@ -15,7 +15,7 @@ use crate::servers::{self, LOAD_CORE, ON_SERVER_CORE, Server, Servers};
 use crate::support::cluster::Cluster;
 use crate::support::webhook::Webhook;
 use crate::support::{PATIENCE, process};
-use crate::table::{head, mebibytes, micros, millis, percentile, row, target, times};
+use crate::table::{head, mebibytes, micros, millis, number, percentile, row, target, times};
 use crate::usage::peak_memory;
 
 const APPS: usize = 10_000;
@@ -38,6 +38,14 @@ pub fn run() -> Result<()> {
     cluster.create_namespace("empty");
     review::furnish(&cluster, "alone", &app)?;
     review::furnish(&cluster, "crowded", &app)?;
+    // Enough containers for a review of the usual 15 kB.
+    let deployed = App { shared_labels: true, containers: 6, ..App::new("deployed") };
+    review::furnish(&cluster, "deploys", &deployed)?;
+    cluster.create(&review::applied(&deployed.deployment(), "crowded")?).success();
+    cluster.create(&review::applied(&deployed.disruption_budget(), "crowded")?).success();
+    for namespace in ["deploys", "crowded"] {
+        cluster.create(&review::applied(&deployed.autoscaler(Family::Hpa), namespace)?).success();
+    }
     populate(&cluster)?;
     audit(&cluster)?;
 
@@ -70,14 +78,39 @@ pub fn run() -> Result<()> {
         worst = worst.max(crowded.cpu_over(empty));
     }
 
+    let (over_floor, over_alone) = deploys(&servers, &webhook, &deployed)?;
+
     relist(&mut cluster, &webhook, &load(Family::Hpa, "crowded")?)?;
     let peak = peak_memory(webhook.process.pid())?;
     head("The server:", &["Ready after, ms", "Peak memory by then, MiB", "Peak after reviews and relist, MiB"]);
     row![millis(until_ready), mebibytes(peak_when_ready), mebibytes(peak)];
     println!();
     target("At most 1.5× the CPU of an empty namespace", times(worst), worst <= 1.5);
+    target("A Deployment's update within 3× the floor", times(over_floor), over_floor <= 3.0);
+    target("Crowded, within 1.2× the same update alone", times(over_alone), over_alone <= 1.2);
     target("Under 64 MiB", format!("{} MiB", mebibytes(peak)), peak < MEMORY_TARGET);
     Ok(())
+}
+
+/// Returns the CPU of a Deployment's update in the crowd, over the floor's and over that of one alone with its HPA.
+fn deploys(servers: &Servers, webhook: &Webhook, app: &App) -> Result<(f64, f64)> {
+    let floor = servers.floor()?;
+    let file = |namespace| review::write_deploy(&app.deployment(), namespace, &servers.folder);
+    let (alone, crowded) = (file("deploys")?, file("crowded")?);
+    for review in [&alone, &crowded] {
+        let answer = servers.answer(&webhook.endpoint("/validate"), review)?;
+        ensure!(answer["allowed"] == true && answer["warnings"].is_null(), "{answer}");
+    }
+    let loads = [
+        Load::new(floor.endpoint("/validate"), &crowded, Transport::Http1),
+        Load::new(webhook.endpoint("/validate"), &alone, Transport::Http1),
+        Load::new(webhook.endpoint("/validate"), &crowded, Transport::Http1),
+    ];
+    let kilobytes = number(std::fs::metadata(&crowded)?.len() as f64 / 1000.0);
+    let all @ [floor, alone, crowded] = &compare(loads, ROUNDS, ROUND_LENGTH)?;
+    head("Server CPU per update of a Deployment that has an HPA, in µs:", &["kB", "Floor", "Alone", "Crowded"]);
+    row![kilobytes, all.each_ref().map(|it| micros(it.cpu_per_review)).join(" | ")];
+    Ok((crowded.cpu_over(floor), crowded.cpu_over(alone)))
 }
 
 fn populate(cluster: &Cluster) -> Result<()> {

@@ -47,6 +47,10 @@ impl Gate {
         Self { engine: Engine { config: Config::parse(yaml).unwrap(), quota_share: None }, ..Self::default() }
     }
 
+    pub fn with_config(self, yaml: &str) -> Self {
+        Self { view: self.view, ..Self::configured(yaml) }
+    }
+
     /// Sees these objects, and knows that there may be more.
     pub fn seeing(objects: &[Value]) -> Self {
         Self::default().add(objects)

@@ -19,4 +19,5 @@ mod relations;
 mod rules;
 mod severity;
 mod values;
+mod writes;
 mod yaml;
