@@ -86,6 +86,14 @@ rules:
     resources: [configmaps]
     resourceNames: [config-autoscaler]
     verbs: [get, list, watch]
+  # An admission policy limits the writes to scalegate's own Events, where the cluster has them.
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [get, create, update]
+  # For the label scalegate/mode.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [list]
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     resourceNames: [scalegate]
@@ -239,6 +247,8 @@ spec:
             - --log-level=info
             - --shutdown-delay=10s
             - --cluster
+            - --events
+            - --event-namespaces=kubernetes.io/metadata.name notin (kube-system,scalegate),scalegate/mode notin (off)
             - --quota-share=1
             - --token-secret=scalegate/scalegate-token
             - --reviewed-twice=autoscale.scale.shikanon.com
@@ -626,6 +636,38 @@ spec:
 ---
 # Source: scalegate/templates/confinement.yaml
 apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: scalegate-events
+  labels:
+    app.kubernetes.io/name: scalegate
+    app.kubernetes.io/instance: "scalegate"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    # The account has no rights in events.k8s.io, so others' writes there need not be converted and examined.
+    matchPolicy: Exact
+    resourceRules:
+      - {apiGroups: [""], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [events]}
+  matchConditions:
+    - {name: own-account, expression: "request.userInfo.username == 'system:serviceaccount:scalegate:scalegate'"}
+  validations:
+    - message: scalegate may write Events only in its own name
+      expression: >-
+        object.metadata.name.startsWith('scalegate.') && object.?reportingComponent.orValue('') == 'scalegate'
+        && object.?source.?component.orValue('') == 'scalegate' && object.?source.?host.orValue('') == ''
+    - message: scalegate may write only Warnings about autoscalers
+      expression: >-
+        object.?type.orValue('') == 'Warning'
+        && object.involvedObject.?apiVersion.orValue('').split('/')[0] in ["autoscaling","keda.sh","serving.knative.dev","autoscaling.internal.knative.dev","autoscale.scale.shikanon.com","autoscaling.k8s.io"]
+    - message: scalegate may not change the Events of others
+      expression: oldObject == null || oldObject.?source.?component.orValue('') == 'scalegate'
+    - message: scalegate may not keep an Event from being deleted
+      expression: object.metadata.?finalizers.orValue([]).size() == 0
+---
+# Source: scalegate/templates/confinement.yaml
+apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
   name: scalegate-webhooks
@@ -648,4 +690,17 @@ metadata:
     app.kubernetes.io/version: "0.1.0"
 spec:
   policyName: scalegate-secrets
+  validationActions: [Deny]
+---
+# Source: scalegate/templates/confinement.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: scalegate-events
+  labels:
+    app.kubernetes.io/name: scalegate
+    app.kubernetes.io/instance: "scalegate"
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  policyName: scalegate-events
   validationActions: [Deny]

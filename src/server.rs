@@ -33,7 +33,7 @@ use tokio::{
 pub use self::{callers::TokenSource, tls::Certificate};
 use self::{callers::Tokens, metrics::Metrics, state::State};
 use crate::{
-    cluster::{self, Access, Cluster, Confirmer},
+    cluster::{self, Access, Cluster, Confirmer, EventOptions},
     engine::Engine,
     model::view::SharedView,
 };
@@ -54,6 +54,8 @@ pub struct Options {
     pub groups_reviewed_twice: Vec<String>,
     pub access: Access,
     pub watches_cluster: bool,
+    /// `None` writes no Events.
+    pub events: Option<EventOptions>,
     pub warn_only: bool,
     /// How long reviews are still answered after SIGTERM.
     pub shutdown_delay: Duration,
@@ -98,8 +100,14 @@ pub async fn serve(engine: Engine, options: Options) -> anyhow::Result<()> {
     });
     let first_sync = match (cluster, &state.view) {
         (Some(cluster), Some(view)) => Some(
-            cluster::start_watches(cluster, Arc::clone(&state.engine), view.clone(), state.metrics.watches.clone())
-                .await?,
+            cluster::start_watches(
+                cluster,
+                Arc::clone(&state.engine),
+                view.clone(),
+                state.metrics.watches.clone(),
+                options.events,
+            )
+            .await?,
         ),
         _ => None,
     };

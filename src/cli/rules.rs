@@ -27,22 +27,28 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     }
 }
 
+fn harms_scaling(rule: &Rule) -> bool {
+    catalog::harms_scaling(rule.id, rule.severity)
+}
+
 fn list(out: &mut dyn Write) -> io::Result<()> {
     let width = catalog::rules().map(|rule| rule.id.len()).max().unwrap_or_default();
     for (title, rules) in catalog::sections() {
         writeln!(out, "{title}")?;
         for rule in rules {
-            writeln!(out, "  {:width$}  {:7}  {}", rule.id, rule.severity, rule.what)?;
+            let mark = if harms_scaling(rule) { '*' } else { ' ' };
+            writeln!(out, "  {:width$}  {:7} {mark} {}", rule.id, rule.severity, rule.what)?;
         }
     }
-    Ok(())
+    writeln!(out, "\n* Stops or harms scaling. A stored autoscaler with this fault gets an Event.")
 }
 
 fn page(out: &mut dyn Write, rule: &Rule) -> io::Result<()> {
     let [bad, good] = [rule.bad, rule.good].map(|example| example.trim_end().replace('\n', "\n    "));
+    let harm = if harms_scaling(rule) { ", harms scaling" } else { "" };
     writeln!(
         out,
-        "{} ({})\n\n{}\n\n{}\n\nBad:\n    {bad}\n\nGood:\n    {good}",
+        "{} ({}{harm})\n\n{}\n\n{}\n\nBad:\n    {bad}\n\nGood:\n    {good}",
         rule.id, rule.severity, rule.what, rule.why
     )
 }
@@ -53,10 +59,15 @@ fn manual(out: &mut dyn Write) -> io::Result<()> {
         out,
         "Examples show only the fields that matter. [Configuration](configuration.md) says when an error is only a"
     )?;
-    writeln!(out, "warning, and how to change or silence a rule.\n\n| Rule | Severity | Applies to |\n|---|---|---|")?;
+    writeln!(
+        out,
+        "warning, and how to change or silence a rule. A stored fault that harms scaling gets an [Event](events.md)."
+    )?;
+    writeln!(out, "\n| Rule | Severity | Harms scaling | Applies to |\n|---|---|---|---|")?;
     for (title, rules) in catalog::sections() {
-        for Rule { id, severity, .. } in rules {
-            writeln!(out, "| [{id}](#{id}) | {severity} | {title} |")?;
+        for rule @ Rule { id, severity, .. } in rules {
+            let harms = if harms_scaling(rule) { "yes" } else { "no" };
+            writeln!(out, "| [{id}](#{id}) | {severity} | {harms} | {title} |")?;
         }
     }
     for (title, rules) in catalog::sections() {

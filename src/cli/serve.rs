@@ -8,6 +8,7 @@ use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::Subscriber
 use super::{cluster_arguments::ClusterArguments, engine_arguments::EngineArguments};
 use crate::{
     certs::{Keeper, Lifetimes, Names, TokenKeeper},
+    cluster::EventOptions,
     server::{self, Certificate, Options, TokenSource},
     values,
 };
@@ -40,6 +41,15 @@ pub struct Arguments {
     /// Watch the cluster, for the rules about several objects
     #[arg(long)]
     cluster: bool,
+    /// Put a Warning Event on each stored autoscaler whose scaling is stopped or harmed
+    #[arg(long, requires = "cluster")]
+    events: bool,
+    /// How often the Event of a lasting fault is renewed
+    #[arg(long, value_name = "DURATION", default_value = "20m", value_parser = parse_renewal)]
+    event_renewal: time::Duration,
+    /// Write Events only in the namespaces that this label selector matches
+    #[arg(long, value_name = "SELECTOR", requires = "events")]
+    event_namespaces: Option<String>,
     /// Only reviews under /TOKEN, as in /TOKEN/validate, see the cluster; reloaded when it changes
     #[arg(long, value_name = "FILE")]
     token_file: Option<PathBuf>,
@@ -137,6 +147,10 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         groups_reviewed_twice: arguments.reviewed_twice,
         access: arguments.access.access(),
         watches_cluster: arguments.cluster,
+        events: arguments.events.then_some(EventOptions {
+            renewal: arguments.event_renewal.unsigned_abs(),
+            namespaces: arguments.event_namespaces,
+        }),
         warn_only: arguments.warn_only,
         shutdown_delay,
     };
@@ -177,6 +191,12 @@ fn parse_delay(text: &str) -> Result<time::Duration, String> {
 fn parse_lifetime(text: &str) -> Result<time::Duration, String> {
     let lifetime = parse_delay(text)?;
     if lifetime.whole_seconds() < 3 { Err("it must be at least 3s".into()) } else { Ok(lifetime) }
+}
+
+/// An Event counts time in whole seconds too.
+fn parse_renewal(text: &str) -> Result<time::Duration, String> {
+    let renewal = parse_delay(text)?;
+    if renewal.whole_seconds() < 1 { Err("it must be at least 1s".into()) } else { Ok(renewal) }
 }
 
 fn parse_secret(text: &str) -> Result<(String, String), &'static str> {

@@ -8,9 +8,12 @@ use std::{
 use foldhash::HashMap;
 use tokio::sync::watch;
 
-use super::metrics::WatchMetrics;
+use super::{
+    events::{Fault, Faults},
+    metrics::{ByFinding, WatchMetrics},
+};
 use crate::{
-    engine::{Engine, SeenConflicts},
+    engine::{Engine, SeenConflicts, catalog},
     families,
     model::{rule::Severity, view::SharedView},
     values::Name,
@@ -22,13 +25,16 @@ const PAUSE_FACTOR: u32 = 50;
 /// But one tenant's costly objects must not keep everyone's counts stale.
 const MAX_PAUSE: Duration = Duration::from_secs(10);
 
-type Counts = HashMap<(&'static str, Severity, Name), i64>;
+/// A rule's id, a severity and a namespace.
+type Series = (&'static str, Severity, Name);
+type Counts = HashMap<Series, i64>;
 
 pub async fn keep_counting(
     engine: &Arc<Engine>,
     view: &SharedView,
     metrics: &WatchMetrics,
     mut changes: watch::Receiver<()>,
+    faults: watch::Sender<Vec<Fault>>,
 ) {
     let mut published = Counts::default();
     loop {
@@ -38,21 +44,17 @@ pub async fn keep_counting(
             let (engine, view, metrics) = (Arc::clone(engine), view.clone(), metrics.clone());
             move || count(&engine, &view, &metrics)
         });
-        let Ok(counts) = counting.await else {
+        let Ok((counts, found)) = counting.await else {
             tracing::error!("counting the stored findings caused a panic, so their metric is out of date");
             tokio::time::sleep(MAX_PAUSE).await;
             continue;
         };
-        let labels = |(rule, severity, namespace): &(&str, Severity, Name)| {
-            [("rule", rule.to_string()), ("severity", severity.to_string()), ("namespace", namespace.to_string())]
-        };
-        for key in published.keys().filter(|key| !counts.contains_key(*key)) {
-            metrics.findings.remove(&labels(key));
-        }
-        for (key, count) in &counts {
-            metrics.findings.get_or_create(&labels(key)).set(*count);
-        }
+        publish(&metrics.findings, &published, &counts, |_| true);
+        publish(&metrics.harmful_findings, &published, &counts, |(id, severity, _)| {
+            catalog::harms_scaling(id, *severity)
+        });
         published = counts;
+        faults.send_replace(found);
         tokio::time::sleep((started.elapsed() * PAUSE_FACTOR).clamp(MIN_PAUSE, MAX_PAUSE)).await;
         if changes.changed().await.is_err() {
             return;
@@ -60,7 +62,19 @@ pub async fn keep_counting(
     }
 }
 
-fn count(engine: &Engine, view: &SharedView, metrics: &WatchMetrics) -> Counts {
+fn publish(metric: &ByFinding, old: &Counts, new: &Counts, covers: impl Fn(&Series) -> bool) {
+    let labels = |(rule, severity, namespace): &Series| {
+        [("rule", rule.to_string()), ("severity", severity.to_string()), ("namespace", namespace.to_string())]
+    };
+    for series in old.keys().filter(|series| !new.contains_key(*series)) {
+        metric.remove(&labels(series));
+    }
+    for (series, count) in new.iter().filter(|(series, _)| covers(series)) {
+        metric.get_or_create(&labels(series)).set(*count);
+    }
+}
+
+fn count(engine: &Engine, view: &SharedView, metrics: &WatchMetrics) -> (Counts, Vec<Fault>) {
     let mut entries = Vec::new();
     for shard in view.read().shards() {
         metrics.objects.get_or_create(&[("kind", shard.kind.kind)]).set(shard.len() as i64);
@@ -68,6 +82,11 @@ fn count(engine: &Engine, view: &SharedView, metrics: &WatchMetrics) -> Counts {
         let judged = shard.entries().filter(|entry| entry.claims().is_some() || !entry.own_findings.is_empty());
         entries.extend(judged.map(|entry| (kind, Arc::clone(entry))));
     }
+    // Every replica then counts a shared fault in the same namespace, and gives Events to the same autoscalers.
+    entries.sort_unstable_by(|(_, a), (_, b)| {
+        (&a.namespace, &a.name, a.kind.kind).cmp(&(&b.namespace, &b.name, b.kind.kind))
+    });
+    let mut faults = Faults::default();
     let (mut counts, mut seen) = (Counts::default(), SeenConflicts::default());
     for (kind, entry) in &entries {
         // The lock is taken for each object, so that a watch waits for one at most.
@@ -78,6 +97,9 @@ fn count(engine: &Engine, view: &SharedView, metrics: &WatchMetrics) -> Counts {
         {
             *counts.entry((rule.id, severity, entry.namespace.clone())).or_default() += 1;
         }
+        let own = entry.own_findings.iter().filter(|(rule, severity)| catalog::harms_scaling(rule.id, *severity));
+        let related = report.rulings().iter().filter(|it| catalog::harms_scaling(it.finding.rule.id, it.severity()));
+        faults.add(kind, entry, own.map(|(rule, _)| *rule), related);
     }
-    counts
+    (counts, faults.chosen())
 }

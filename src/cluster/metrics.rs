@@ -6,6 +6,7 @@ use prometheus_client::{
 };
 
 type ByKind<M> = Family<[(&'static str, &'static str); 1], M>;
+pub type ByFinding = Family<[(&'static str, String); 3], Gauge>;
 
 #[derive(Clone, Default)]
 pub struct WatchMetrics {
@@ -15,7 +16,11 @@ pub struct WatchMetrics {
     pub lists: ByKind<Counter>,
     pub objects: ByKind<Gauge>,
     /// By rule, severity and namespace.
-    pub findings: Family<[(&'static str, String); 3], Gauge>,
+    pub findings: ByFinding,
+    /// Those that stop or harm scaling, with the same labels.
+    pub harmful_findings: ByFinding,
+    pub event_writes: Counter,
+    pub event_failures: Counter,
 }
 
 impl WatchMetrics {
@@ -26,5 +31,12 @@ impl WatchMetrics {
         registry.register("watch_lists", "Completed lists of a kind", self.lists.clone());
         registry.register("view_objects", "Objects in the view", self.objects.clone());
         registry.register("view_findings", "Findings about the stored autoscalers", self.findings.clone());
+        registry.register(
+            "view_harmful_findings",
+            "Stored findings that stop or harm scaling",
+            self.harmful_findings.clone(),
+        );
+        registry.register("event_writes", "Events created or renewed", self.event_writes.clone());
+        registry.register("event_failures", "Events that could not be written", self.event_failures.clone());
     }
 }

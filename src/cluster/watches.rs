@@ -17,6 +17,7 @@ use super::{
     changes::{Change, Changes},
     connection::Cluster,
     discovery::{self, Discovery, SharedDiscovery},
+    events::{EventOptions, Reporter},
     failure::{Failure, catching_panics},
     health::Health,
     listing::{Listing, Stored},
@@ -43,6 +44,7 @@ pub async fn start_watches(
     engine: Arc<Engine>,
     view: SharedView,
     metrics: WatchMetrics,
+    events: Option<EventOptions>,
 ) -> anyhow::Result<oneshot::Receiver<()>> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     tracing::info!("watching {cluster}");
@@ -52,7 +54,7 @@ pub async fn start_watches(
 
     let watches = Watches::new(connecting.await??, engine, view, metrics);
     let (settled, first_sync) = oneshot::channel();
-    handle.spawn(watches.run(settled));
+    handle.spawn(watches.run(settled, events));
     Ok(first_sync)
 }
 
@@ -79,20 +81,29 @@ impl Watches {
         watches
     }
 
-    async fn run(self, settled: oneshot::Sender<()>) {
+    async fn run(self, settled: oneshot::Sender<()>, events: Option<EventOptions>) {
         let (pending, mut none_pending) = mpsc::channel::<()>(1);
         let follow_all = join_all(families::watched_kinds().map(|kind| self.follow(kind, Some(pending.clone()))));
         drop(pending);
+        let (found_faults, faults) = watch::channel(Vec::new());
+        let report = async {
+            if let Some(options) = events {
+                let Self { client, engine, view, metrics, .. } = &self;
+                Reporter { client, engine, view, metrics, options }.keep_reporting(faults).await;
+            }
+        };
         let count = async {
             none_pending.recv().await;
             _ = settled.send(());
-            census::keep_counting(&self.engine, &self.view, &self.metrics, self.changes.subscribe()).await;
+            census::keep_counting(&self.engine, &self.view, &self.metrics, self.changes.subscribe(), found_faults)
+                .await;
         };
         tokio::join!(
             discovery::keep_current(&self.client, &self.discovery),
             self.follow_discovery(),
             follow_all,
-            count
+            count,
+            report
         );
     }
 

@@ -3,7 +3,7 @@
 use super::{limits, manifest_rules};
 use crate::{
     families::{self, FAMILIES},
-    model::rule::Rule,
+    model::rule::{Rule, Severity},
     relations,
     values::text,
 };
@@ -13,6 +13,25 @@ static MANIFEST_RULES: &[&Rule] = &[
     &manifest_rules::DUPLICATE_OBJECT,
     &manifest_rules::UNKNOWN_IGNORED_RULE,
     &limits::OBJECT_TOO_LARGE,
+];
+
+/// The warnings under which an autoscaler still does its work. A rule that is not listed is taken to do harm, so that
+/// a new one is never kept from those whom it concerns.
+static HARMLESS_WARNINGS: &[&str] = &[
+    "budget-blocks-drain",
+    "count-above-max",
+    "deprecated-update-mode",
+    "duplicate-object",
+    "foreign-scale-factor",
+    "ineffective-setting",
+    "needs-feature-gate",
+    "not-fully-examined",
+    "policy-type-mismatch",
+    "removed-api-version",
+    "unknown-annotation",
+    "unknown-field",
+    "unknown-ignored-rule",
+    "zero-means-unset",
 ];
 
 #[derive(Debug, thiserror::Error)]
@@ -34,10 +53,31 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
     sections().flat_map(|(_, rules)| rules).copied()
 }
 
+/// Whether a finding stops or harms scaling. On a stored autoscaler, such a finding makes an Event and an alert.
+pub fn harms_scaling(rule_id: &str, severity: Severity) -> bool {
+    severity == Severity::Error || !HARMLESS_WARNINGS.contains(&rule_id)
+}
+
 pub fn find(id: &str) -> Result<&'static Rule, UnknownRule> {
     rules().find(|rule| rule.id == id).ok_or_else(|| {
         let help = text::nearest(id, rules().map(|rule| rule.id))
             .map_or_else(|| "`scalegate rules` lists them".into(), text::did_you_mean);
         UnknownRule { id: id.into(), help }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_listed_warnings_are_harmless_and_only_until_the_config_raises_them() {
+        for id in HARMLESS_WARNINGS {
+            assert_eq!(find(id).unwrap().severity, Severity::Warning, "{id}");
+            assert!(!harms_scaling(id, Severity::Warning) && harms_scaling(id, Severity::Error), "{id}");
+        }
+        for id in ["missing-requests", "target-not-found", "overlapping-selectors", "metrics-api-unavailable"] {
+            assert!(harms_scaling(id, Severity::Warning), "{id}");
+        }
+    }
 }

@@ -74,3 +74,34 @@ fn the_account_can_create_no_secret_but_its_own_two() {
     assert!(is_denied("scalegate-token", "kubernetes.io/service-account-token"));
     assert!(!is_denied("scalegate-token", "Opaque") && !is_denied("scalegate-tls", "kubernetes.io/tls"));
 }
+
+#[test]
+fn the_account_can_write_no_event_but_its_own_warnings_about_autoscalers() {
+    let Some(Installation { cluster, .. }) = shared("confined-events") else { return };
+    let path = "/api/v1/namespaces/confined-events/events";
+    let own = json!({
+        "apiVersion": "v1", "kind": "Event", "metadata": {"name": "scalegate.a", "namespace": "confined-events"},
+        "involvedObject": {"apiVersion": "autoscaling/v2", "kind": "HorizontalPodAutoscaler", "namespace": "confined-events"},
+        "type": "Warning", "source": {"component": "scalegate"}, "reportingComponent": "scalegate",
+    });
+    let create = |patch: Value| refusal(cluster, Method::POST, path, &with(own.clone(), patch));
+    eventually("the policy is in force", || create(json!({"type": "Normal"})).is_some());
+    assert_eq!(create(json!({})), None);
+    for patch in [
+        json!({"type": "Normal"}),
+        json!({"source": {"component": "kubelet"}}),
+        json!({"source": {"host": "node-1"}}),
+        json!({"source": null}),
+        json!({"reportingComponent": "kubelet"}),
+        json!({"metadata": {"name": "web.1"}}),
+        json!({"metadata": {"finalizers": ["example.com/hold"]}}),
+        json!({"involvedObject": {"apiVersion": "v1", "kind": "Pod"}}),
+    ] {
+        let refusal = create(patch.clone()).unwrap_or_default();
+        assert!(refusal.contains("scalegate may"), "{patch}\n{refusal}");
+    }
+
+    cluster.create(&with(own.clone(), json!({"source": {"component": "kubelet"}}))).success();
+    let takeover = refusal(cluster, Method::PUT, &format!("{path}/scalegate.a"), &own).unwrap_or_default();
+    assert!(takeover.contains("scalegate may not change the Events of others"), "{takeover}");
+}

@@ -8,6 +8,7 @@ mod chart;
 mod command_line;
 mod confinement;
 mod crds;
+mod events;
 mod exposure;
 mod families;
 mod installation;

@@ -40,7 +40,7 @@ spec:
           annotations:
             summary: {{ "Reviews go unanswered ({{ $labels.reason }})." }}
         - alert: ScalegateBrokenAutoscalers
-          expr: max by (namespace, rule) (scalegate_view_findings{ {{- $job -}} ,severity="error"}) > 0
+          expr: max by (namespace, rule) (scalegate_view_harmful_findings{ {{- $job -}} }) > 0
           for: 30m
           labels: {severity: warning}
           annotations:

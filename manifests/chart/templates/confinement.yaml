@@ -73,7 +73,44 @@ spec:
     - message: scalegate may create only its own Secrets
       expression: >-
         {{ toJson $secrets }}[?object.metadata.name].orValue('') == object.type
-{{- range list "webhooks" "secrets" }}
+{{- $policies := list "webhooks" "secrets" }}
+{{- if include "scalegate.writesEvents" . }}
+{{- $policies = append $policies "events" }}
+{{- $groups := list }}
+{{- range include "scalegate.families" . | fromYaml }}
+{{- range . }}{{ $groups = append $groups .group }}{{ end }}
+{{- end }}
+---
+apiVersion: {{ $api }}
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: {{ $name }}-events
+  labels:
+    {{- include "scalegate.labels" . | nindent 4 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    # The account has no rights in events.k8s.io, so others' writes there need not be converted and examined.
+    matchPolicy: Exact
+    resourceRules:
+      - {apiGroups: [""], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [events]}
+  matchConditions:
+    - {name: own-account, expression: {{ quote $isOwnAccount }}}
+  validations:
+    - message: scalegate may write Events only in its own name
+      expression: >-
+        object.metadata.name.startsWith('scalegate.') && object.?reportingComponent.orValue('') == 'scalegate'
+        && object.?source.?component.orValue('') == 'scalegate' && object.?source.?host.orValue('') == ''
+    - message: scalegate may write only Warnings about autoscalers
+      expression: >-
+        object.?type.orValue('') == 'Warning'
+        && object.involvedObject.?apiVersion.orValue('').split('/')[0] in {{ $groups | uniq | toJson }}
+    - message: scalegate may not change the Events of others
+      expression: oldObject == null || oldObject.?source.?component.orValue('') == 'scalegate'
+    - message: scalegate may not keep an Event from being deleted
+      expression: object.metadata.?finalizers.orValue([]).size() == 0
+{{- end }}
+{{- range $policies }}
 ---
 apiVersion: {{ $api }}
 kind: ValidatingAdmissionPolicyBinding

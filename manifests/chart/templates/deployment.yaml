@@ -84,6 +84,10 @@ spec:
             - --shutdown-delay={{ .Values.shutdownDelaySeconds }}s
             {{- if .Values.cluster.enabled }}
             - --cluster
+            {{- if include "scalegate.writesEvents" . }}
+            - --events
+            - --event-namespaces={{ include "scalegate.eventNamespaces" . }}
+            {{- end }}
             - --quota-share={{ .Values.cluster.quotaShare }}
             - --token-secret={{ .Release.Namespace }}/{{ include "scalegate.tokenSecret" . }}
             {{- range $family, $groups := include "scalegate.families" . | fromYaml }}

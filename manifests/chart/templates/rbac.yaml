@@ -42,6 +42,16 @@ rules:
     resourceNames: [config-autoscaler]
     verbs: [get, list, watch]
   {{- end }}
+  {{- if include "scalegate.writesEvents" . }}
+  # An admission policy limits the writes to scalegate's own Events, where the cluster has them.
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [get, create, update]
+  # For the label scalegate/mode.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [list]
+  {{- end }}
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     resourceNames: [{{ $name }}]

@@ -21,7 +21,7 @@ async fn a_panic_makes_its_kind_fail_until_a_retry_works() {
     let watches =
         Watches::new(Client::new(api_server, "default"), Arc::default(), SharedView::default(), metrics.clone());
     let (settled, first_sync) = oneshot::channel();
-    tokio::spawn(watches.run(settled));
+    tokio::spawn(watches.run(settled, None));
     let is_synced = |kind| metrics.synced.get_or_create(&[("kind", kind)]).get() == 1;
     let is_failing = |kind| metrics.failing.get_or_create(&[("kind", kind)]).get() == 1;
 
