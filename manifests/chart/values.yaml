@@ -24,6 +24,16 @@ families:
   hpa: {enabled: true, failurePolicy: Ignore, timeoutSeconds: 3}
   vpa: {enabled: true, failurePolicy: Ignore, timeoutSeconds: 3}
 
+# Warn when the write of a Deployment, StatefulSet, Argo Rollout, PodDisruptionBudget, ResourceQuota or LimitRange harms
+# an autoscaler. It needs cluster.enabled. When scalegate does not answer, the write goes through.
+workloads:
+  enabled: true
+  # Also for keepScaledValues.
+  timeoutSeconds: 2
+
+# Put back what these autoscalers have set when a deploy overwrites it: hpa, keda, simplescale. It needs cluster.enabled.
+keepScaledValues: []
+
 crds:
   # The two simplescale CRDs. Helm leaves alone one that it finds installed by someone else.
   install: true

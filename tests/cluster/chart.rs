@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use scalegate::{families, model::kind::Role};
+use scalegate::{
+    families::{self, Intake, Kind},
+    model::kind::Role,
+};
 use serde_json::{Value, json};
 
 use crate::{
@@ -66,6 +69,8 @@ fn only_the_simplescale_kinds_fail_closed() {
         "simplescale-cluster Ignore 5 null",
         "vpa Ignore 3 null",
         "warn Ignore 3 null",
+        "workloads Ignore 2 null",
+        "workloads-warn Ignore 2 null",
     ];
     assert_eq!(webhooks(&rendered), expected);
 }
@@ -75,6 +80,30 @@ fn without_the_view_there_is_no_token_and_no_second_entry() {
     let Some(rendered) = render("cluster: {enabled: false}") else { return };
     assert!(webhooks(&rendered).iter().all(|entry| !entry.ends_with("null") && !entry.contains("-cluster")));
     assert!(!json!(rendered).to_string().contains("-token"));
+}
+
+#[test]
+fn workload_reviews_can_be_switched_off() {
+    for values in ["workloads: {enabled: false}", "cluster: {enabled: false}"] {
+        let Some(rendered) = render(values) else { return };
+        assert!(webhooks(&rendered).iter().all(|entry| !entry.starts_with("workloads")), "{values}");
+    }
+}
+
+#[test]
+fn keep_scaled_values_reaches_the_pod_and_the_registration_from_either_place() {
+    let Some(rendered) = render("keepScaledValues: [keda, hpa]") else { return };
+    assert_eq!(webhooks(&rendered)[2..4], ["scaled-values Ignore 2 null", "scaled-values-warn Ignore 2 null"]);
+    let of_kind = |kind: &str| rendered.iter().find(|object| object["kind"] == kind).unwrap();
+    assert_eq!(of_kind("ConfigMap")["data"]["config.yaml"], "keepScaledValues:\n- hpa\n- keda\n");
+    assert!(of_kind("Deployment").to_string().contains("--config="));
+    for values in [
+        "config: {keepScaledValues: [hpa, keda]}",
+        "{keepScaledValues: [keda], config: {keepScaledValues: [hpa]}}",
+        "{keepScaledValues: [hpa, keda], config: null}",
+    ] {
+        assert_eq!(render(values).unwrap(), rendered, "{values}");
+    }
 }
 
 #[test]
@@ -170,13 +199,13 @@ fn the_chart_reviews_and_may_watch_what_the_registry_lists() {
         };
         rules.into_iter().flat_map(of_rule).collect()
     };
-    let registry = |wanted: fn(Role) -> bool| -> BTreeSet<String> {
-        let kinds = families::watched_kinds().map(|kind| kind.api).filter(|api| wanted(api.role));
+    let registry = |wanted: fn(&Kind) -> bool| -> BTreeSet<String> {
+        let kinds = families::watched_kinds().filter(|kind| wanted(kind)).map(|kind| kind.api);
         kinds.map(|api| format!("{}/{}", api.group, api.plural)).collect()
     };
     let hooks = rendered.iter().filter_map(|object| object["webhooks"].as_array()).flatten();
     let reviewed = resources(hooks.flat_map(|hook| hook["rules"].as_array().unwrap()).collect());
-    assert_eq!(reviewed, registry(|role| role == Role::Autoscaler));
+    assert_eq!(reviewed, registry(|kind| kind.intake == Intake::Reviewed && kind.api.role != Role::Settings));
 
     let role =
         rendered.iter().find(|object| object["kind"] == "ClusterRole" && object["metadata"]["name"] == NAME).unwrap();
@@ -200,6 +229,10 @@ fn bad_values_are_refused_by_name() {
         ("config: {exempts: {}}", "exempts"),
         ("certificates: {source: secret, secret: {name: mine}}", "caBundle"),
         ("ports: {webhook: 443}", "webhook"),
+        ("workloads: {failurePolicy: Fail}", "failurePolicy"),
+        ("keepScaledValues: [vpa]", "keepScaledValues"),
+        ("{keepScaledValues: [hpa], cluster: {enabled: false}}", "needs cluster.enabled"),
+        ("{config: {keepScaledValues: [hpa]}, cluster: {enabled: false}}", "needs cluster.enabled"),
         ("hostNetwork: true", "ports.webhook"),
     ];
     for (values, culprit) in cases {
@@ -273,10 +306,7 @@ fn an_own_secret_a_config_file_and_a_gradual_rollout_work_together() {
     let bundle = format!("--set-file=certificates.secret.caBundle={}", mounts.join("tls/ca.crt").display());
     chart::install(&cluster, &[&values, &bundle]).success();
 
-    let config = cluster.get("/api/v1/namespaces/scalegate/configmaps/scalegate").success().body;
-    mounts.write("config.yaml", config["data"]["config.yaml"].as_str().unwrap());
-    let mounted = |arg: String| arg.replace("/etc/scalegate/config", mounts.path().to_str().unwrap());
-    let options = Webhook::options().args(chart::server_args(&cluster).into_iter().map(mounted));
+    let options = Webhook::options().args(chart::server_args(&cluster));
     let _webhook = options.certificates(mounts.join("tls")).listen(cluster.service_address(NAME, NAME)).start();
 
     eventually("the configured default is filled in", || {

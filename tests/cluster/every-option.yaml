@@ -7,6 +7,7 @@ defaultMode: "off"
 excludedNamespaces: [kube-system, "2048"]
 extraNamespaceExpressions: [{key: kubernetes.azure.com/managedby, operator: DoesNotExist}]
 families: {knative: {failurePolicy: Fail}}
+keepScaledValues: [hpa, keda]
 userRoles: {edit: true}
 logLevel: debug
 cluster: {quotaShare: 0.8}

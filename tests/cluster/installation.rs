@@ -23,15 +23,17 @@ pub struct Installation {
 /// The shared installation, with a new namespace. `None` is a skip, as for [`Cluster::start`].
 pub fn shared(namespace: &str) -> Option<Installation> {
     static SHARED: OnceLock<(Cluster, Webhook)> = OnceLock::new();
-    let (cluster, webhook) = tools::available(&PROGRAMS).then(|| SHARED.get_or_init(install))?;
+    let (cluster, webhook) =
+        tools::available(&PROGRAMS).then(|| SHARED.get_or_init(|| install(Cluster::start().unwrap(), &[])))?;
     cluster.create_namespace(namespace);
     Some(Installation { cluster, webhook })
 }
 
-fn install() -> (Cluster, Webhook) {
-    let cluster = Cluster::start().unwrap();
-    cluster.install_crds(&stand_ins::all());
-    chart::install(&cluster, &[]).success();
+/// Installs the stand-ins and the chart, with further helm arguments, and starts one replica.
+pub fn install(cluster: Cluster, args: &[&str]) -> (Cluster, Webhook) {
+    let without_scale = stand_ins::definition("example.com", "v1", "Broker");
+    cluster.install_crds(&[stand_ins::all(), vec![stand_ins::rollout(), without_scale]].concat());
+    chart::install(&cluster, args).success();
     let webhook = chart::replica(&cluster).listen(cluster.service_address(NAME, NAME)).start();
     eventually("both registrations reach the webhook", || {
         cluster.dry_run(&objects::simple_autoscaler("default", "probe", "probe")).warned_of("scale-factor-not-found")

@@ -27,7 +27,7 @@ pub fn path() -> String {
 pub fn install(cluster: &Cluster, args: &[&str]) -> Ran {
     // Only root may listen on 443, and a debug build on a loaded machine may need more than 3 s.
     let timeouts = FAMILIES.map(|family| format!("families.{family}.timeoutSeconds=30")).join(",");
-    let values = format!("--set=service.port={},{timeouts}", net::free_address().port());
+    let values = format!("--set=service.port={},{timeouts},workloads.timeoutSeconds=30", net::free_address().port());
     let install = ["upgrade", "--install", NAME, &path(), "--namespace", NAME, "--create-namespace", &values];
     cluster.helm(&[&install, args].concat())
 }
@@ -54,9 +54,17 @@ pub fn pod_spec(cluster: &Cluster) -> Value {
 }
 
 /// The pod's arguments, but for the addresses and the certificate files, which the harness chooses.
+/// The config file is a copy of what the ConfigMap holds now.
 pub fn server_args(cluster: &Cluster) -> Vec<String> {
     let args: Vec<String> = serde_json::from_value(pod_spec(cluster)["containers"][0]["args"].take()).unwrap();
-    args.into_iter().filter(|arg| arg != "serve" && !arg.contains("listen=") && !arg.starts_with("--tls-")).collect()
+    let args = args.into_iter().filter(|arg| arg != "serve" && !arg.contains("listen=") && !arg.starts_with("--tls-"));
+    args.map(|arg| if arg.starts_with("--config=") { config_arg(cluster) } else { arg }).collect()
+}
+
+fn config_arg(cluster: &Cluster) -> String {
+    let config_map = cluster.get("/api/v1/namespaces/scalegate/configmaps/scalegate").success().body;
+    let file = cluster.folder.write("config.yaml", config_map["data"]["config.yaml"].as_str().unwrap());
+    format!("--config={}", file.display())
 }
 
 /// A server with the pod's arguments and its ServiceAccount's token.

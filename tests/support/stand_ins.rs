@@ -20,6 +20,13 @@ pub fn all() -> Vec<Value> {
     [keda(), vpa()].into_iter().chain(knative()).collect()
 }
 
+pub fn rollout() -> Value {
+    let mut rollout = definition("argoproj.io", "v1alpha1", "Rollout");
+    rollout["spec"]["versions"][0]["subresources"]["scale"] =
+        json!({"specReplicasPath": ".spec.replicas", "statusReplicasPath": ".status.replicas"});
+    rollout
+}
+
 /// The API server registers an available APIService for each, as if an adapter served the group.
 pub fn metrics_apis() -> [Value; 3] {
     ["metrics.k8s.io", "custom.metrics.k8s.io", "external.metrics.k8s.io"]

@@ -12,9 +12,10 @@ use std::{
 use super::{process, project_path};
 
 /// Each program with its conda-forge package.
-const PACKAGES: [(&str, &str); 6] = [
+const PACKAGES: [(&str, &str); 7] = [
     ("etcd", "etcd"),
     ("kube-apiserver", "kubernetes-server=1.34"),
+    ("kube-controller-manager", "kubernetes-server=1.34"),
     ("kubectl", "kubernetes-client=1.34"),
     ("helm", "kubernetes-helm=4.2"),
     ("opa", "opa"),

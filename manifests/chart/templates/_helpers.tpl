@@ -48,6 +48,17 @@ namespace: {{ .Release.Namespace | quote }}
 {{- toJson $secrets }}
 {{- end }}
 
+{{/* Adds keepScaledValues to .Values.config, so that the key means the same in either place. It prints nothing. */}}
+{{- define "scalegate.completeConfig" -}}
+{{- $config := .Values.config | default dict }}
+{{- with concat (.Values.keepScaledValues | default list) ($config.keepScaledValues | default list) }}
+{{- if not $.Values.cluster.enabled }}
+{{- fail "keepScaledValues needs cluster.enabled, to see which workloads have an autoscaler." }}
+{{- end }}
+{{- $_ := set $.Values "config" (set $config "keepScaledValues" (uniq . | sortAlpha)) }}
+{{- end }}
+{{- end }}
+
 {{- define "scalegate.subjects" -}}
 subjects:
   - kind: ServiceAccount

@@ -16,6 +16,16 @@ vpa:
   - {group: autoscaling.k8s.io, version: v1, resources: [verticalpodautoscalers]}
 {{- end }}
 
+{{/* The kinds that are reviewed for what their writes do to autoscalers. */}}
+{{- define "scalegate.surroundings" -}}
+workloads:
+  - {group: apps, version: v1, resources: [deployments, statefulsets]}
+  - {group: argoproj.io, version: v1alpha1, resources: [rollouts]}
+neighbours:
+  - {group: policy, version: v1, resources: [poddisruptionbudgets]}
+  - {group: "", version: v1, resources: [limitranges, resourcequotas]}
+{{- end }}
+
 {{/* The entries that the cluster has now, as JSON by their short names. Takes root and kind. */}}
 {{- define "scalegate.installedEntries" -}}
 {{- $entries := dict }}
@@ -26,8 +36,9 @@ vpa:
 {{- end }}
 
 {{/*
-One webhook configuration. Takes root, kind and entries. An entry has name, route, mode, families (their names),
-policy (failurePolicy, timeoutSeconds), and perhaps needsView.
+One webhook configuration. Takes root, kind and entries. An entry has name, route, mode, families (their names, or
+those of the surroundings) and policy (failurePolicy, timeoutSeconds). It may have needsView, operations,
+reinvocationPolicy and condition (name, expression).
 
 An Ignore entry that needs the view is listed in an annotation, from which the replicas fill in its path. A rendered
 path would be reset by each sync. Only one that is installed as the bare route is rendered: pods that know no token may
@@ -77,6 +88,9 @@ webhooks:
   matchPolicy: Equivalent
   failurePolicy: {{ .policy.failurePolicy }}
   timeoutSeconds: {{ .policy.timeoutSeconds }}
+  {{- with .reinvocationPolicy }}
+  reinvocationPolicy: {{ . }}
+  {{- end }}
   clientConfig:
     service:
       name: {{ include "scalegate.name" .root }}
@@ -104,13 +118,20 @@ webhooks:
       {{- with $values.extraNamespaceExpressions }}
       {{- toYaml . | nindent 6 }}
       {{- end }}
+  {{- with .condition }}
+  matchConditions:
+    - name: {{ .name }}
+      expression: |-
+        {{- .expression | nindent 8 }}
+  {{- end }}
   rules:
+    {{- $kinds := merge (include "scalegate.families" . | fromYaml) (include "scalegate.surroundings" . | fromYaml) }}
     {{- range .families }}
-    {{- range get (include "scalegate.families" $ | fromYaml) . }}
-    - apiGroups: [{{ .group }}]
+    {{- range get $kinds . }}
+    - apiGroups: [{{ .group | default `""` }}]
       apiVersions: [{{ .version }}]
       resources: [{{ join ", " .resources }}]
-      operations: [CREATE, UPDATE]
+      operations: [{{ $.operations | default (list "CREATE" "UPDATE") | join ", " }}]
       scope: Namespaced
     {{- end }}
     {{- end }}

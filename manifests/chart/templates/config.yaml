@@ -1,3 +1,4 @@
+{{- include "scalegate.completeConfig" . }}
 {{- if .Values.config -}}
 apiVersion: v1
 kind: ConfigMap

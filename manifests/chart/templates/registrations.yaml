@@ -1,3 +1,4 @@
+{{- include "scalegate.completeConfig" . }}
 {{- /* A namespace in warn mode is never blocked, and waits no longer than any family does. */}}
 {{- $lenient := dict "failurePolicy" "Ignore" "timeoutSeconds" 30 }}
 {{- $enabled := list }}
@@ -39,6 +40,29 @@ its name and its policy: a new name has no caBundle at first, and Helm 4 will no
 {{- end }}
 {{- if $enabled }}
 {{- $validating = append $validating (dict "name" "warn" "route" "/validate/warn-only" "mode" "warn" "families" $enabled "policy" $lenient "needsView" true) }}
+{{- end }}
+
+{{- /* Every deploy passes here, so these entries never fail closed. An upgrade with --reuse-values has no defaults. */}}
+{{- $workloads := .Values.workloads | default dict }}
+{{- $failsOpen := dict "failurePolicy" "Ignore" "timeoutSeconds" (dig "timeoutSeconds" 2 $workloads) }}
+{{- if and .Values.cluster.enabled (dig "enabled" true $workloads) }}
+{{- $condition := dict "name" "concerns-rules" "expression" (include "scalegate.cel.concernsRules" .) }}
+{{- $entry := dict "families" (list "workloads" "neighbours") "policy" $failsOpen "needsView" true "condition" $condition }}
+{{- $validating = append $validating (merge (dict "name" "workloads" "mode" "enforce" "route" "/validate") $entry) }}
+{{- $validating = append $validating (merge (dict "name" "workloads-warn" "mode" "warn" "route" "/validate/warn-only") $entry) }}
+{{- end }}
+
+{{- with dig "keepScaledValues" list (.Values.config | default dict) }}
+{{- $entry := dict "route" "/mutate" "families" (list "workloads") "operations" (list "UPDATE") "policy" $failsOpen "needsView" true }}
+{{- /* A later webhook may add a container, and only then does a policy's number mean the stored one. */}}
+{{- $_ := set $entry "reinvocationPolicy" "IfNeeded" }}
+{{- /* A SimpleAutoScaler's policy may name any field, so for it no update can be spared. */}}
+{{- if not (has "simplescale" .) }}
+{{- $changesReplicas := include "scalegate.cel.changes" (dict "map" "spec" "keys" (list "replicas")) }}
+{{- $_ := set $entry "condition" (dict "name" "changes-replicas" "expression" $changesReplicas) }}
+{{- end }}
+{{- $mutating = append $mutating (merge (dict "name" "scaled-values" "mode" "enforce") $entry) }}
+{{- $mutating = append $mutating (merge (dict "name" "scaled-values-warn" "mode" "warn") $entry) }}
 {{- end -}}
 
 {{ include "scalegate.registration" (dict "root" . "kind" "MutatingWebhookConfiguration" "entries" $mutating) }}
