@@ -361,7 +361,9 @@ metadata:
         "knative.scalegate.internal": "/validate",
         "simplescale-cluster.scalegate.internal": "/validate",
         "vpa.scalegate.internal": "/validate",
-        "warn.scalegate.internal": "/validate/warn-only"
+        "warn.scalegate.internal": "/validate/warn-only",
+        "workloads-warn.scalegate.internal": "/validate/warn-only",
+        "workloads.scalegate.internal": "/validate"
       }
 webhooks:
   - name: hpa.scalegate.internal
@@ -568,6 +570,118 @@ webhooks:
       - apiGroups: [autoscaling.k8s.io]
         apiVersions: [v1]
         resources: [verticalpodautoscalers]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+  - name: workloads.scalegate.internal
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    matchPolicy: Equivalent
+    failurePolicy: Ignore
+    timeoutSeconds: 2
+    clientConfig:
+      service:
+        name: scalegate
+        namespace: "scalegate"
+        port: 443
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","scalegate"]
+        - key: scalegate/mode
+          operator: NotIn
+          values: ["warn","off"]
+    matchConditions:
+      - name: concerns-rules
+        expression: |-
+          request.operation == 'CREATE'
+          || [[object, oldObject].map(it, has(it.metadata) && it.metadata != null
+            ? ['labels', 'ownerReferences'].map(key, key in it.metadata, {key: it.metadata[key]}) : [])].exists(both, both[0] != both[1])
+          || [[object, oldObject].map(it, has(it.spec) && it.spec != null
+            ? ['replicas', 'selector', 'workloadRef', 'minAvailable', 'maxUnavailable', 'hard', 'scopes', 'scopeSelector', 'limits'].map(key, key in it.spec, {key: it.spec[key]}) : [])].exists(both, both[0] != both[1])
+          || [[object, oldObject].map(it, has(it.spec) && it.spec != null && has(it.spec.template) && it.spec.template != null && has(it.spec.template.metadata) && it.spec.template.metadata != null
+            ? ['labels'].map(key, key in it.spec.template.metadata, {key: it.spec.template.metadata[key]}) : [])].exists(both, both[0] != both[1])
+          || [[object, oldObject].map(it, has(it.spec) && it.spec != null && has(it.spec.template) && it.spec.template != null && has(it.spec.template.spec) && it.spec.template.spec != null
+            ? ['resources'].map(key, key in it.spec.template.spec, {key: it.spec.template.spec[key]}) : [])].exists(both, both[0] != both[1])
+          || [[object, oldObject].map(it, has(it.spec) && it.spec != null && has(it.spec.template) && it.spec.template != null && has(it.spec.template.spec) && it.spec.template.spec != null && has(it.spec.template.spec.containers) && it.spec.template.spec.containers != null
+            ? it.spec.template.spec.containers.map(item, ['name', 'restartPolicy', 'resources'].map(key, key in item, {key: item[key]})) : [])].exists(both, both[0] != both[1])
+          || [[object, oldObject].map(it, has(it.spec) && it.spec != null && has(it.spec.template) && it.spec.template != null && has(it.spec.template.spec) && it.spec.template.spec != null && has(it.spec.template.spec.initContainers) && it.spec.template.spec.initContainers != null
+            ? it.spec.template.spec.initContainers.map(item, ['name', 'restartPolicy', 'resources'].map(key, key in item, {key: item[key]})) : [])].exists(both, both[0] != both[1])
+    rules:
+      - apiGroups: [apps]
+        apiVersions: [v1]
+        resources: [deployments, statefulsets]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      - apiGroups: [argoproj.io]
+        apiVersions: [v1alpha1]
+        resources: [rollouts]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      - apiGroups: [policy]
+        apiVersions: [v1]
+        resources: [poddisruptionbudgets]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [limitranges, resourcequotas]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+  - name: workloads-warn.scalegate.internal
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    matchPolicy: Equivalent
+    failurePolicy: Ignore
+    timeoutSeconds: 2
+    clientConfig:
+      service:
+        name: scalegate
+        namespace: "scalegate"
+        port: 443
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["kube-system","scalegate"]
+        - key: scalegate/mode
+          operator: In
+          values: ["warn"]
+    matchConditions:
+      - name: concerns-rules
+        expression: |-
+          request.operation == 'CREATE'
+          || [[object, oldObject].map(it, has(it.metadata) && it.metadata != null
+            ? ['labels', 'ownerReferences'].map(key, key in it.metadata, {key: it.metadata[key]}) : [])].exists(both, both[0] != both[1])
+          || [[object, oldObject].map(it, has(it.spec) && it.spec != null
+            ? ['replicas', 'selector', 'workloadRef', 'minAvailable', 'maxUnavailable', 'hard', 'scopes', 'scopeSelector', 'limits'].map(key, key in it.spec, {key: it.spec[key]}) : [])].exists(both, both[0] != both[1])
+          || [[object, oldObject].map(it, has(it.spec) && it.spec != null && has(it.spec.template) && it.spec.template != null && has(it.spec.template.metadata) && it.spec.template.metadata != null
+            ? ['labels'].map(key, key in it.spec.template.metadata, {key: it.spec.template.metadata[key]}) : [])].exists(both, both[0] != both[1])
+          || [[object, oldObject].map(it, has(it.spec) && it.spec != null && has(it.spec.template) && it.spec.template != null && has(it.spec.template.spec) && it.spec.template.spec != null
+            ? ['resources'].map(key, key in it.spec.template.spec, {key: it.spec.template.spec[key]}) : [])].exists(both, both[0] != both[1])
+          || [[object, oldObject].map(it, has(it.spec) && it.spec != null && has(it.spec.template) && it.spec.template != null && has(it.spec.template.spec) && it.spec.template.spec != null && has(it.spec.template.spec.containers) && it.spec.template.spec.containers != null
+            ? it.spec.template.spec.containers.map(item, ['name', 'restartPolicy', 'resources'].map(key, key in item, {key: item[key]})) : [])].exists(both, both[0] != both[1])
+          || [[object, oldObject].map(it, has(it.spec) && it.spec != null && has(it.spec.template) && it.spec.template != null && has(it.spec.template.spec) && it.spec.template.spec != null && has(it.spec.template.spec.initContainers) && it.spec.template.spec.initContainers != null
+            ? it.spec.template.spec.initContainers.map(item, ['name', 'restartPolicy', 'resources'].map(key, key in item, {key: item[key]})) : [])].exists(both, both[0] != both[1])
+    rules:
+      - apiGroups: [apps]
+        apiVersions: [v1]
+        resources: [deployments, statefulsets]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      - apiGroups: [argoproj.io]
+        apiVersions: [v1alpha1]
+        resources: [rollouts]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      - apiGroups: [policy]
+        apiVersions: [v1]
+        resources: [poddisruptionbudgets]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [limitranges, resourcequotas]
         operations: [CREATE, UPDATE]
         scope: Namespaced
 
