@@ -75,7 +75,6 @@ impl Calls<'_> {
         self.expect(1, web, in_template(json!({"labels": {"tier": "front"}})));
         self.expect(1, web, with_app(json!({"name": "renamed"})));
         self.expect(1, web, with_app(json!({"resources": {"limits": {"cpu": "1"}}})));
-        self.expect(1, web, pod_patch(json!({"resources": {"requests": {"cpu": "1"}}})));
         self.expect(1, web, pod_patch(json!({"initContainers": [app(json!({"name": "setup"}))]})));
         // The mutating call puts the count back, which leaves nothing to validate.
         self.expect(1, web, replicas(2));
@@ -89,6 +88,8 @@ impl Calls<'_> {
         self.expect(1, &rollout, json!({"spec": {"workloadRef": {"scaleDown": "onsuccess"}}}));
         self.expect(1, &rollout, json!({"spec": {"selector": {"matchLabels": {"app": "canary"}}}}));
         self.expect(1, &rollout, pod_patch(json!({"containers": [{"name": "app"}]})));
+        // An older API server would drop this field from a Deployment.
+        self.expect(1, &rollout, pod_patch(json!({"resources": {"requests": {"cpu": "1"}}})));
         self.expect(2, &rollout, replicas(3));
     }
 
