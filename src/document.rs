@@ -7,6 +7,7 @@
 // The accessors of this module and of the reader are marked `#[inline]`: without that, a large review takes a fifth
 // more instructions.
 
+mod additions;
 mod builder;
 mod field;
 pub mod json;
@@ -16,6 +17,7 @@ mod yaml_scalar;
 
 use std::ops::Range;
 
+pub use additions::Addition;
 pub use field::{Field, Value};
 
 /// How deep maps and lists may nest. Real objects stay under 20.

@@ -3,9 +3,12 @@
 pub mod catalog;
 mod circumstances;
 mod config;
+mod guarding;
+mod guardrails;
 mod kept_values;
 mod limits;
 mod manifest_rules;
+mod mutation;
 mod old_faults;
 mod reading;
 mod report;
@@ -17,14 +20,16 @@ use std::sync::Arc;
 pub use crate::relations::Writer;
 pub use circumstances::{Circumstances, Occasion, RivalState};
 pub use config::Config;
+pub use guarding::Defaulted;
+use guarding::Vantage;
+use guardrails::Choice;
 pub use manifest_rules::Manifest;
 use reading::Reading;
 pub use report::{Report, Ruling, SeenConflicts};
 pub use writes::{Effects, Write};
 
 use crate::{
-    document::Document,
-    families::{Autoscaler, Explanation, Extent, Kind, Patch, Question, check_metadata},
+    families::{self, Autoscaler, Explanation, Extent, Intake, Kind, Question, check_metadata},
     model::{
         finding::{Finding, Findings},
         kind::Role,
@@ -40,6 +45,8 @@ pub struct Engine {
     pub config: Config,
     /// The part of each quota that autoscalers may fill, if not all of it.
     pub quota_share: Option<Factor>,
+    /// It serves with a view, so a review without one is a stranger's, or the first of two.
+    pub watches_cluster: bool,
 }
 
 /// An object at rest, judged alone.
@@ -51,46 +58,31 @@ pub struct Inspection<'a> {
 }
 
 impl Engine {
-    /// The patch that fills in an object's defaults, and the warnings that validation could no longer give.
-    pub fn mutate(&self, kind: &'static Kind, object: &Object, occasion: Occasion) -> (Option<Vec<u8>>, Report) {
-        let mut report = Report::default();
-        let entry = std::cell::LazyCell::new(|| Entry::new(kind.api, object, Origin::Cluster, Content::Opaque));
-        // The patch must not cure an error, or validation would never see it.
-        let mut patch = Patch::new(|finding| {
-            let cured = Report::new([finding], kind, &entry, &self.config, occasion);
-            let is_error = cured.has_errors();
-            if !is_error {
-                report.append(cured);
-            }
-            !is_error
-        });
-        let reading = Reading::of(kind, object, &self.config, None, Extent::Defaults);
-        if let Some(model) = reading.model
-            && !object.is_being_deleted()
-            && !reading.findings.is_past_limit()
-        {
-            model.add_defaults(&mut patch);
-        }
-        (patch.into_json(), report)
+    /// The kinds that a view of a cluster needs.
+    pub fn watched_kinds(&self) -> impl Iterator<Item = &'static Kind> + use<> {
+        let needs_namespaces = self.config.guardrails.read_namespace_labels;
+        families::kinds().filter(move |kind| {
+            kind.intake >= Intake::Watched || (needs_namespaces && kind.api.role == Role::Namespace)
+        })
     }
 
-    /// Judges a write. Without a `view`, the object is judged alone. `old` decodes the stored object of an update, and
-    /// is called only if there is an error to compare.
-    pub fn validate(
-        &self,
-        kind: &'static Kind,
-        object: &Object,
-        occasion: Occasion,
-        view: Option<&SharedView>,
-        old: impl FnOnce() -> Option<Document>,
-    ) -> Report {
-        let Some((entry, findings)) = self.all_findings(kind, object, view) else { return Report::default() };
+    /// Judges the write of an autoscaler. Without a `view`, it is judged alone. The stored object is decoded only if
+    /// there is an error to compare.
+    pub fn validate(&self, write: &Write, view: Option<&SharedView>) -> Report {
+        let &Write { kind, object, occasion, .. } = write;
+        let vantage = Vantage {
+            is_blinkered: self.watches_cluster && view.is_none(),
+            may_be_controller: write.writer.service_account().is_some(),
+        };
+        let Some((entry, findings)) = self.all_findings(kind, object, view, vantage) else { return Report::default() };
         let mut report = Report::new(findings, kind, &entry, &self.config, occasion);
         if report.has_errors()
-            && let Some(old) = old()
-            && let Some((_, old_findings)) = self.all_findings(kind, &Object::new(old.root(), object.namespace), view)
+            && let Some(old) = (write.old)()
+            && let Some((old_entry, old_findings)) =
+                self.all_findings(kind, &Object::new(old.root(), object.namespace), view, vantage)
         {
             old_faults::mark(&mut report, old_findings, &self.config);
+            guardrails::excuse_lesser_breaches(&mut report, &old_entry, &entry);
         }
         report
     }
@@ -121,6 +113,7 @@ impl Engine {
             claims.shrink();
         }
         let mut entry = Entry::new(kind.api, object, origin, content);
+        entry.guarded = reading.model.as_ref().and_then(|model| self.guarded(object, &**model, None));
         let report = Report::new(reading.findings, kind, &entry, &self.config, Occasion::AtRest);
         entry.own_findings = report.rulings().iter().map(|ruling| (ruling.finding.rule, ruling.severity())).collect();
         Inspection { entry: Arc::new(entry), report, model: reading.model }
@@ -129,6 +122,7 @@ impl Engine {
     /// Judges an entry at rest against the others in the view. `manifest` is given if it came from a file.
     pub fn relate(&self, kind: &Kind, entry: &Entry, manifest: Option<Manifest>, view: &View) -> Report {
         let mut findings = Findings::default();
+        self.judge_guardrails(kind, entry, view, Vantage::default(), &mut findings);
         self.add_relations(entry, view, &mut findings);
         if let Some(manifest) = manifest {
             findings.extend(manifest_rules::duplicate_object(&manifest, entry));
@@ -175,26 +169,32 @@ impl Engine {
         kind: &'static Kind,
         object: &Object,
         view: Option<&SharedView>,
+        vantage: Vantage,
     ) -> Option<(Entry, Findings)> {
         let settings = view.and_then(|view| kind.settings_in(&view.read()));
         let mut reading = Reading::of(kind, object, &self.config, settings, Extent::Whole).checked(kind, object);
-        let has_relations = view.is_some() || reading.model.as_ref().is_some_and(|model| model.measures_own_pod());
+        // The lock is held for the guardrails and the relations alone, whose work is limited.
+        let (lock, no_view) = (view.map(SharedView::read), View::default());
+        let seen = lock.as_deref().unwrap_or(&no_view);
+        let guarded = reading.model.as_deref().filter(|_| !self.config.guardrails.is_empty()).and_then(|model| {
+            match self.choose_guardrail(object, seen) {
+                Choice::Applies(guardrail) => self.guarded(object, model, Some(guardrail)),
+                Choice::Undecided(_) if !vantage.is_blinkered => self.guarded(object, model, None),
+                Choice::Undecided(_) | Choice::None => None,
+            }
+        });
+        let measures_own_pod = || reading.model.as_ref().is_some_and(|model| model.measures_own_pod());
+        let has_relations = view.is_some() || guarded.is_some() || measures_own_pod();
         if !has_relations && reading.findings.as_slice().is_empty() {
             return None;
         }
         let content = if has_relations { reading.take_content() } else { Content::Opaque };
-        let entry = Entry::new(kind.api, object, Origin::Cluster, content);
-        // The lock is held for the relations alone, whose work is limited.
-        match view {
-            Some(view) => {
-                let view = view.read();
-                self.add_relations(&entry, &view, &mut reading.findings);
-                let stored = relations::neighbourhood_of(&entry, &view);
-                let subject = Subject::new(&entry, &stored, None);
-                reading.findings.extend(subject.and_then(|it| relations::check_lowered_maximum(&it, &stored)));
-            }
-            None => self.add_relations(&entry, &View::default(), &mut reading.findings),
-        }
+        let entry = Entry { guarded, ..Entry::new(kind.api, object, Origin::Cluster, content) };
+        self.judge_guardrails(kind, &entry, seen, vantage, &mut reading.findings);
+        self.add_relations(&entry, seen, &mut reading.findings);
+        let stored = relations::neighbourhood_of(&entry, seen);
+        let subject = Subject::new(&entry, &stored, None);
+        reading.findings.extend(subject.and_then(|it| relations::check_lowered_maximum(&it, &stored)));
         Some((entry, reading.findings))
     }
 

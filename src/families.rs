@@ -9,6 +9,7 @@ mod bounds;
 
 mod common_rules;
 pub mod defaults;
+mod dials;
 mod explanation;
 mod family;
 mod hpa;
@@ -25,10 +26,12 @@ mod vpa;
 mod workloads;
 
 pub use api_kinds::{HPA, SCALED_OBJECT, SIMPLE_AUTOSCALER};
+pub use dials::{Control, Dial, Filling};
 pub use explanation::{Explanation, Question, Table};
 pub use family::{Autoscaler, Extent, Family, Inputs, Intake, Kind, Read, Validation};
 pub use names::check_metadata;
 pub use patch::Patch;
+pub use pod::read_labels;
 pub use reader::Reader;
 
 use crate::{
@@ -73,10 +76,6 @@ pub static SHARED_RULES: &[&Rule] = &[
 /// The registry: every kind that we read.
 pub fn kinds() -> impl Iterator<Item = &'static Kind> {
     FAMILIES.iter().flat_map(|family| family.kinds)
-}
-
-pub fn watched_kinds() -> impl Iterator<Item = &'static Kind> {
-    kinds().filter(|kind| kind.intake >= Intake::Watched)
 }
 
 /// The kind that is, or once was, served in this group.

@@ -1,6 +1,7 @@
 //! What the rules work on, and what they produce. Nothing here knows a family.
 
 pub mod claims;
+pub mod dial;
 pub mod finding;
 pub mod kind;
 pub mod known_kinds;

@@ -26,6 +26,7 @@ mod volumes;
 
 pub use effects::Change;
 use indoc::indoc;
+pub use lineage::{Maker, maker};
 pub use lowered_maximum::check_lowered_maximum;
 pub use others::{OtherAutoscaler, other_autoscalers};
 pub use pinned_replicas::check_pinned_replicas;

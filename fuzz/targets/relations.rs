@@ -28,7 +28,7 @@ static ENGINE: LazyLock<Engine> = LazyLock::new(Engine::default);
 fuzz_target!(|input: &[u8]| {
     let Ok(case) = serde_json::from_slice::<Value>(input) else { return };
     let (object, view) = (&case["object"], SharedView::default());
-    families::watched_kinds().for_each(|kind| _ = view.write().replace(Shard::new(kind.api, Coverage::Complete)));
+    ENGINE.watched_kinds().for_each(|kind| _ = view.write().replace(Shard::new(kind.api, Coverage::Complete)));
     let context = || case["context"].as_array().into_iter().flatten();
     let mut entries: Vec<_> = context().filter_map(|other| store(&view, other)).collect();
 

@@ -28,7 +28,7 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     source: SourceArguments,
-    /// Exit 1 on warnings too, and if part of the cluster could not be examined
+    /// Exit 1 on warnings too
     #[arg(long)]
     strict: bool,
     /// The form of the report; github writes workflow annotations
@@ -53,7 +53,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Summary { unreadable: 1.., .. } => EXIT_UNREADABLE.into(),
         Summary { errors: 1.., .. } => ExitCode::FAILURE,
         Summary { warnings: 1.., .. } if arguments.strict => ExitCode::FAILURE,
-        Summary { unexamined: 1.., .. } if arguments.strict => ExitCode::FAILURE,
+
         _ => ExitCode::SUCCESS,
     })
 }
@@ -110,14 +110,19 @@ fn rulings_of<'a>(set: &Set<'a>) -> (Vec<(&'a Member<'a>, Ruling)>, usize) {
     rulings.reverse();
 
     let Some(stored) = set.stored else { return (rulings, 0) };
-    let (mut autoscalers, mut told) = (HashSet::default(), HashSet::default());
+    let (mut autoscalers, mut own, mut joint) = (HashSet::default(), Vec::new(), Vec::new());
     for member in set.members.iter().filter(|member| !member.is_replaced) {
         let (decoded, entry) = (&member.decoded, &member.inspection.entry);
         let effects = set.engine.effects(decoded.kind, &decoded.object, entry, stored, set.view);
         autoscalers.extend(effects.autoscalers.iter().map(Arc::as_ptr));
-        // Several files may have a part in one fault.
-        let is_new = |ruling: &Ruling| told.insert((entry.namespace.clone(), ruling.finding.message.clone()));
-        rulings.extend(effects.report.into_rulings().into_iter().filter(is_new).map(|ruling| (member, ruling)));
+        own.extend(effects.own.into_rulings().into_iter().map(|ruling| (member, ruling)));
+        joint.extend(effects.joint.into_rulings().into_iter().map(|ruling| (member, ruling)));
     }
+    // Several objects may have a part in one fault. It is told once, if possible at one without which there is none.
+    let mut told = HashSet::default();
+    let is_new = |(member, ruling): &(&Member, Ruling)| {
+        told.insert((member.inspection.entry.namespace.clone(), ruling.finding.message.clone()))
+    };
+    rulings.extend(own.into_iter().chain(joint).filter(is_new));
     (rulings, autoscalers.len())
 }

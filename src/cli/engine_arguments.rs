@@ -9,7 +9,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct EngineArguments {
-    /// YAML file of rule levels, exemptions and SimpleAutoScaler defaults
+    /// YAML file of rule levels, exemptions, defaults and guardrails
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// The part of each ResourceQuota that an autoscaler's maximum may fill
@@ -22,7 +22,7 @@ impl EngineArguments {
         let config = self.config.as_deref().map(Config::load).transpose()?.unwrap_or_default();
         // Scaling rounds down, which a whole quota must not be.
         let quota_share = self.quota_share.cmp_to_one().is_lt().then(|| self.quota_share.clone());
-        Ok(Engine { config, quota_share })
+        Ok(Engine { config, quota_share, watches_cluster: false })
     }
 }
 

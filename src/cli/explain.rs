@@ -86,6 +86,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 fn account(set: &Set, member: &Member, factor: Option<&Factor>) -> Option<Account> {
     let entry = &member.inspection.entry;
     let mut explanation = set.engine.explain(&member.inspection, set.view, factor)?;
+    if let Some(defaulted) = member.defaulted {
+        explanation.lines.extend_from_slice(&defaulted.lines);
+        explanation.detail("guardrail", defaulted.details.clone());
+    }
     let errors = member.inspection.report.with(Severity::Error).count();
     if errors > 0 {
         explanation.lines.insert(

@@ -9,6 +9,7 @@ use super::{cluster_arguments::ClusterArguments, engine_arguments::EngineArgumen
 use crate::{
     certs::{Keeper, Lifetimes, Names, TokenKeeper},
     cluster::EventOptions,
+    engine::Engine,
     server::{self, Certificate, Options, TokenSource},
     values,
 };
@@ -116,8 +117,9 @@ enum LogLevel {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let engine = arguments.engine.engine()?;
+    let engine = Engine { watches_cluster: arguments.cluster, ..arguments.engine.engine()? };
     start_logging(arguments.log_format, arguments.log_level);
+    engine.config.warnings().for_each(|warning| tracing::warn!("{warning}"));
     let lifetimes = Lifetimes {
         certificate: arguments.certificate_lifetime,
         authority: arguments.ca_lifetime,

@@ -15,6 +15,7 @@ use super::{
     cluster_arguments::ClusterArguments,
     engine_arguments::EngineArguments,
     input::{self, File, Grouping, Input},
+    output::tell,
 };
 use crate::{cluster::Access, document::parallel, model::view::View};
 
@@ -48,6 +49,7 @@ impl SourceArguments {
         let access = self.access.access();
         ensure!(self.cluster || access == Access::default(), "--context and --kubeconfig need --cluster");
         let (engine, namespace) = (self.engine.engine()?, self.namespace.as_deref());
+        engine.config.warnings().for_each(|warning| tell("warning", &warning));
         let sets = input::find_sets(&self.paths, if self.together { Grouping::OneSet } else { Grouping::ByFolder });
         let read = |inputs: &Vec<Input>| parallel::map(inputs, File::read);
         if self.cluster {

@@ -78,6 +78,7 @@ impl Discovery {
                 origin: Origin::Cluster,
                 metadata: Metadata::default(),
                 content: Content::CustomKind(custom),
+                guarded: None,
                 own_findings: Box::default(),
             }));
         }

@@ -1,21 +1,21 @@
 //! One list of every kind, for the commands that run once.
 
 use anyhow::{anyhow, bail};
-use k8s_openapi::api::core::v1::Namespace;
-use kube::{Api, Client};
+use kube::Client;
 
 use super::{
     connection::Cluster,
     discovery::Discovery,
     failure::{Failure, answer},
-    listing::Listing,
+    listing::{self, Listing, Stored},
 };
 use crate::{
     document::Document,
     engine::Engine,
-    families::{self, Kind},
+    families::Kind,
     model::{
         kind::{Role, Scope},
+        known_kinds::NAMESPACE,
         view::{Coverage, Origin, Shard, View},
     },
     values::names::is_dns_label,
@@ -75,22 +75,31 @@ impl Snapshot {
 
 impl<P: FnMut(&Kind, usize)> Reader<'_, P> {
     async fn read(mut self, extent: Extent<'_>) -> anyhow::Result<Snapshot> {
-        let mut namespaces = Vec::new();
+        let (mut namespaces, mut stored_namespaces) = (Vec::new(), Vec::new());
         if let Extent::Namespaces(wanted) = extent {
             for name in wanted {
-                if !self.may_exist(name).await? {
-                    self.snapshot.missing_namespaces.push((*name).into());
+                match self.get_namespace(name).await {
+                    Ok(stored) => stored_namespaces.push(stored),
+                    Err(Failure::Forbidden(_)) => {}
+                    Err(Failure::NotFound) => self.snapshot.missing_namespaces.push((*name).into()),
+                    Err(other) => bail!(other),
                 }
                 // Other text, such as a placeholder in a file, must not become part of a URL.
                 namespaces.extend(is_dns_label(name).then_some(*name));
             }
         }
         let (settings, others): (Vec<_>, Vec<_>) =
-            families::watched_kinds().partition(|kind| kind.api.role == Role::Settings);
+            self.engine.watched_kinds().partition(|kind| kind.api.role == Role::Settings);
         for kind in settings.into_iter().chain(others) {
             let mut shard = Shard::new(kind.api, Coverage::Complete);
             match (extent, kind.api.scope) {
                 _ if self.discovery.rules_out(kind.api) => shard.coverage = Coverage::Unsynced,
+                // A namespace's admin may read it, and may not list the others.
+                (Extent::Namespaces(_), _) if kind.api.role == Role::Namespace => {
+                    for stored in &stored_namespaces {
+                        shard.insert(self.engine.inspect(kind, &stored.object(), None, Origin::Cluster).entry);
+                    }
+                }
                 (Extent::Namespaces(_), Scope::Namespaced) => self.add_each(kind, &namespaces, &mut shard).await?,
                 _ => self.add(kind, None, &mut shard).await?,
             }
@@ -101,15 +110,11 @@ impl<P: FnMut(&Kind, usize)> Reader<'_, P> {
     }
 
     /// A list in a namespace that does not exist is empty and no error, so we have to ask.
-    async fn may_exist(&self, namespace: &str) -> Result<bool, Failure> {
-        if !is_dns_label(namespace) {
-            return Ok(false);
+    async fn get_namespace(&self, name: &str) -> Result<Stored, Failure> {
+        if !is_dns_label(name) {
+            return Err(Failure::NotFound);
         }
-        match answer(Api::<Namespace>::all(self.client.clone()).get_metadata(namespace)).await {
-            Ok(_) | Err(Failure::Forbidden(_)) => Ok(true),
-            Err(Failure::NotFound) => Ok(false),
-            Err(other) => Err(other),
-        }
+        answer(listing::api(self.client.clone(), &NAMESPACE, None).get(name)).await
     }
 
     async fn add_each(&mut self, kind: &'static Kind, namespaces: &[&str], shard: &mut Shard) -> anyhow::Result<()> {

@@ -25,7 +25,7 @@ use super::{
 };
 use crate::{
     engine::Engine,
-    families::{self, Kind},
+    families::Kind,
     model::{
         kind::Role,
         view::{Coverage, Entry, Origin, Shard, SharedView},
@@ -75,7 +75,7 @@ impl Watches {
     fn new(client: Client, engine: Arc<Engine>, view: SharedView, metrics: WatchMetrics) -> Self {
         let (discovery, changes, settings_changes) = Default::default();
         let watches = Self { client, engine, view, metrics, discovery, changes, settings_changes };
-        for kind in families::watched_kinds() {
+        for kind in watches.engine.watched_kinds() {
             watches.swap_in(Shard::new(kind.api, Coverage::Unsynced));
         }
         watches
@@ -83,7 +83,7 @@ impl Watches {
 
     async fn run(self, settled: oneshot::Sender<()>, events: Option<EventOptions>) {
         let (pending, mut none_pending) = mpsc::channel::<()>(1);
-        let follow_all = join_all(families::watched_kinds().map(|kind| self.follow(kind, Some(pending.clone()))));
+        let follow_all = join_all(self.engine.watched_kinds().map(|kind| self.follow(kind, Some(pending.clone()))));
         drop(pending);
         let (found_faults, faults) = watch::channel(Vec::new());
         let report = async {

@@ -35,6 +35,20 @@ impl<'a> Field<'a> {
         Self { document, node, absent: [None; 2] }
     }
 
+    pub(super) fn document(self) -> &'a Document {
+        self.document
+    }
+
+    /// The value at the end of these steps.
+    pub fn follow<'s>(self, steps: impl IntoIterator<Item = Step<'s>>) -> Option<Self> {
+        steps.into_iter().try_fold(self, |field, step| match step {
+            Step::Key(key) | Step::Entry(key) => {
+                field.entries().find(|(other, _)| *other == key).map(|(_, value)| value)
+            }
+            Step::Index(index) => field.items().nth(index as usize),
+        })
+    }
+
     pub fn node(self) -> u32 {
         self.node
     }

@@ -1,6 +1,6 @@
 //! Every rule, in the order of the manual.
 
-use super::{limits, manifest_rules};
+use super::{guardrails, limits, manifest_rules};
 use crate::{
     families::{self, FAMILIES},
     model::rule::{Rule, Severity},
@@ -8,6 +8,7 @@ use crate::{
     values::text,
 };
 
+static GUARDRAIL_RULES: &[&Rule] = &[&guardrails::OUTSIDE_GUARDRAIL, &guardrails::GUARDRAIL_UNDECIDED];
 static MANIFEST_RULES: &[&Rule] = &[
     &manifest_rules::REMOVED_API_VERSION,
     &manifest_rules::DUPLICATE_OBJECT,
@@ -23,9 +24,11 @@ static HARMLESS_WARNINGS: &[&str] = &[
     "deprecated-update-mode",
     "duplicate-object",
     "foreign-scale-factor",
+    "guardrail-undecided",
     "ineffective-setting",
     "needs-feature-gate",
     "not-fully-examined",
+    "outside-guardrail",
     "policy-type-mismatch",
     "removed-api-version",
     "unknown-annotation",
@@ -44,9 +47,14 @@ pub struct UnknownRule {
 /// Titles, each with its rules.
 pub fn sections() -> impl Iterator<Item = (&'static str, &'static [&'static Rule])> {
     let families = FAMILIES.iter().map(|family| (family.title, family.rules)).filter(|(_, rules)| !rules.is_empty());
-    [("Several objects", relations::RULES), ("Any manifest", MANIFEST_RULES), ("Any family", families::SHARED_RULES)]
-        .into_iter()
-        .chain(families)
+    [
+        ("Several objects", relations::RULES),
+        ("Guardrails", GUARDRAIL_RULES),
+        ("Any manifest", MANIFEST_RULES),
+        ("Any family", families::SHARED_RULES),
+    ]
+    .into_iter()
+    .chain(families)
 }
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

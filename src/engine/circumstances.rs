@@ -8,6 +8,7 @@ use crate::{
         finding::Finding,
         kind::Reference,
         metadata::DeployTool,
+        rule::Reach,
         view::{Entry, Origin},
     },
 };
@@ -62,6 +63,9 @@ impl Circumstances {
     /// What the objects' metadata tell of a finding about `subject`.
     pub(super) fn of(finding: &Finding, subject: &Entry) -> Self {
         let (metadata, rival) = (&subject.metadata, finding.rival.as_deref());
+        if finding.rule.reach == Reach::Policy {
+            return Self { is_being_deleted: metadata.is_being_deleted, ..Self::default() };
+        }
         Self {
             is_being_deleted: metadata.is_being_deleted,
             is_ignored: metadata.ignores(finding.rule)

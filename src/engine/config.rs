@@ -5,7 +5,12 @@ use std::{collections::BTreeMap, path::Path};
 use anyhow::Context;
 use serde::Deserialize;
 
-use super::{catalog, kept_values::KeptFamily, severity::Level};
+use super::{
+    catalog,
+    guardrails::{Guardrails, NamespaceGlob},
+    kept_values::KeptFamily,
+    severity::Level,
+};
 use crate::{
     families::defaults::Defaults,
     model::{kind::ApiKind, rule::Rule},
@@ -17,6 +22,7 @@ pub struct Config {
     rules: BTreeMap<RuleId, Level>,
     exempt: Exempt,
     pub defaults: Defaults,
+    pub(super) guardrails: Guardrails,
     #[serde(rename = "keepScaledValues")]
     keep_scaled_values: Vec<KeptFamily>,
 }
@@ -24,7 +30,7 @@ pub struct Config {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Exempt {
-    namespaces: Vec<String>,
+    namespaces: Vec<NamespaceGlob>,
     users: Vec<String>,
 }
 
@@ -59,6 +65,11 @@ impl Config {
         Ok(config.unwrap_or_default())
     }
 
+    /// A sentence for each thing in it that is valid and has no effect.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.guardrails.warnings()
+    }
+
     pub fn level(&self, rule: &Rule) -> Option<Level> {
         self.rules.get(rule.id).copied()
     }
@@ -72,7 +83,7 @@ impl Config {
     }
 
     pub fn exempts_namespace(&self, namespace: &str) -> bool {
-        self.exempt.namespaces.iter().any(|exempt| exempt == namespace)
+        self.exempt.namespaces.iter().any(|exempt| exempt.matches(namespace))
     }
 
     pub fn exempts_user(&self, user: &str) -> bool {

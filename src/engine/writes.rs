@@ -7,28 +7,32 @@ use crate::{
     document::Document,
     families::{Extent, Intake, Kind},
     model::{
-        finding::Findings,
+        finding::{Finding, Findings},
         kind::Role,
+        known_kinds::RESOURCE_QUOTA,
         object::Object,
         view::{Entry, Origin, SharedView, Sight, View},
     },
     relations::{self, Change, SCALED_VALUE_RESET, Subject, Writer},
 };
 
-/// A create or update under review, of an object that is no autoscaler.
+/// A create or update under review.
 pub struct Write<'a> {
     pub kind: &'static Kind,
     pub object: &'a Object<'a>,
     pub occasion: Occasion,
     pub writer: Writer<'a>,
-    /// Decodes the stored object of an update. Most writes concern no autoscaler, and never need it.
+    /// Decodes the stored object of an update. Most reviews never need it.
     pub old: &'a dyn Fn() -> Option<Document>,
 }
 
 /// What a file does to the autoscalers of a cluster.
 #[derive(Default)]
 pub struct Effects {
-    pub report: Report,
+    /// The faults that the other files would not bring about without it.
+    pub own: Report,
+    /// The new faults in which it may have a part.
+    pub joint: Report,
     /// The stored autoscalers that were judged for it.
     pub autoscalers: Vec<Arc<Entry>>,
 }
@@ -40,8 +44,10 @@ impl Engine {
         let document = LazyCell::new(write.old);
         let old = LazyCell::new(|| self.stored_version(write, document.as_ref()));
         let view = view.read();
-        let change =
-            Change::new(write.object, &entry, Sight::with(&view, &entry, Some(&entry)), self.quota_share.as_ref());
+        let is_quota = *entry.kind == RESOURCE_QUOTA;
+        let minimums = if is_quota { view.minimums_for_first_quota(&entry.namespace) } else { None };
+        let after = Sight::with(&view, &entry, Some(&entry)).with_minimums(minimums.as_ref());
+        let change = Change::new(write.object, &entry, after, self.quota_share.as_ref());
         let autoscalers = change.concerned_autoscalers();
         let mut findings = Findings::default();
         if !autoscalers.is_empty() {
@@ -79,25 +85,31 @@ impl Engine {
 
     /// Judges what an object from a file does to a cluster. `stored` is the cluster, and `view` has all files over it.
     pub fn effects(&self, kind: &Kind, object: &Object, entry: &Arc<Entry>, stored: &View, view: &View) -> Effects {
-        let report = |findings| Report::new(findings, kind, entry, &self.config, Occasion::AtRest);
+        let report = |findings: Vec<Finding>| Report::new(findings, kind, entry, &self.config, Occasion::AtRest);
         if kind.api.role == Role::Autoscaler {
             let around = relations::neighbourhood_of(entry, view);
             let subject = Subject::new(entry, &around, None);
             let lowered = subject
                 .and_then(|it| relations::check_lowered_maximum(&it, &relations::neighbourhood_of(entry, stored)));
-            let mut findings = Findings::default();
-            findings.extend(lowered);
-            return Effects { report: report(findings), autoscalers: Vec::new() };
+            return Effects { own: report(lowered.into_iter().collect()), ..Effects::default() };
         }
         if kind.intake != Intake::Reviewed && kind.api.role != Role::Workload {
             return Effects::default();
         }
-        let change = Change::new(object, entry, view.into(), self.quota_share.as_ref());
-        let autoscalers = change.concerned_autoscalers();
-        Effects {
-            report: report(change.new_faults(&autoscalers, || stored.into())),
-            autoscalers: autoscalers.into_iter().cloned().collect(),
-        }
+        let change = || Change::new(object, entry, view.into(), self.quota_share.as_ref());
+        let autoscalers = change().concerned_autoscalers();
+        let old = relations::neighbourhood_of(entry, stored).get(&entry.reference());
+        let new_faults = match old {
+            Some(old) if old.content == entry.content => Findings::default(),
+            _ => change().new_faults(&autoscalers, || stored.into()),
+        };
+        let needing_it = LazyCell::new(|| {
+            let faults = change().new_faults(&autoscalers, || Sight::with(view, entry, old));
+            faults.into_iter().map(|fault| fault.message).collect::<foldhash::HashSet<_>>()
+        });
+        let (own, joint): (Vec<_>, Vec<_>) =
+            new_faults.into_iter().partition(|fault| needing_it.contains(&fault.message));
+        Effects { own: report(own), joint: report(joint), autoscalers: autoscalers.into_iter().cloned().collect() }
     }
 
     fn stored_version<'a>(

@@ -1,4 +1,4 @@
-//! The kinds that say what a cluster serves: its metrics APIs, and its custom kinds.
+//! The kinds that describe the cluster itself: its metrics APIs, its custom kinds and its namespaces.
 
 use smol_str::format_smolstr;
 
@@ -9,7 +9,7 @@ use super::{
 use crate::model::{
     claims::MetricsApi,
     kind::GroupKind,
-    known_kinds::{API_SERVICE, CUSTOM_RESOURCE_DEFINITION},
+    known_kinds::{API_SERVICE, CUSTOM_RESOURCE_DEFINITION, NAMESPACE},
     object::Object,
     view::{ApiService, Content, CustomKind},
 };
@@ -20,6 +20,8 @@ pub(super) static FAMILY: Family = Family {
         Kind { intake: Intake::Watched, ..Kind::content(&API_SERVICE, api_service) },
         // In a cluster, discovery tells the same for a thousandth of the bytes.
         Kind { intake: Intake::Files, ..Kind::content(&CUSTOM_RESOURCE_DEFINITION, definition) },
+        // The engine has them watched if a guardrail selects by their labels.
+        Kind { intake: Intake::Files, ..Kind::content(&NAMESPACE, namespace) },
     ],
     rules: &[],
 };
@@ -38,6 +40,13 @@ fn api_service(object: &Object, _: &mut Reader) -> Content {
         server: server.map(|(namespace, name)| format_smolstr!("{namespace}/{name}")),
         outage: outage.map(|condition| condition.get("reason").literal().into()),
     })
+}
+
+fn namespace(object: &Object, _: &mut Reader) -> Content {
+    /// The API server sets it on each namespace.
+    const NAME_LABEL: &str = "kubernetes.io/metadata.name";
+    let written = object.metadata.get("labels").entries().filter(|(key, _)| *key != NAME_LABEL);
+    Content::Namespace(written.map(|(key, value)| (key, value.literal())).chain([(NAME_LABEL, object.name)]).collect())
 }
 
 fn definition(object: &Object, _: &mut Reader) -> Content {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{
     defaults::Defaults,
+    dials::Control,
     explanation::{Explanation, Question},
     patch::Patch,
     reader::Reader,
@@ -14,7 +15,7 @@ use crate::{
         kind::{ApiKind, Reference},
         object::Object,
         rule::Rule,
-        view::{Content, View},
+        view::{Content, Origin, View},
     },
     values::{Labels, names::split_api_version},
 };
@@ -98,6 +99,11 @@ pub trait Autoscaler: Send + Sync {
     fn content(&self) -> Content;
 
     fn explain(&self, question: &Question) -> Explanation;
+
+    /// Its bounds and windows, for the guardrails. An object from a file has not met the API server's defaults yet.
+    fn controls(&self, _origin: Origin) -> Vec<Control<'_>> {
+        Vec::new()
+    }
 
     fn add_defaults(&self, _patch: &mut Patch) {}
 

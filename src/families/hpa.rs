@@ -1,6 +1,7 @@
 //! The HorizontalPodAutoscaler. KEDA and Knative derive one, and reuse its [`HpaSpec`] with its claims and account.
 
 mod behavior;
+mod dials;
 mod metric;
 mod read;
 mod read_metric;
@@ -14,6 +15,7 @@ use super::{
     api_kinds::{HPA, POD_AUTOSCALER, SCALED_OBJECT},
     bounds::min_above_max,
     common_rules::NEEDS_FEATURE_GATE,
+    dials::Control,
     explanation::{Explanation, Question},
     family::{Autoscaler, Family, Inputs, Kind, maker_among},
     reader::Reader,
@@ -22,7 +24,7 @@ use crate::model::{
     claims::{Claims, HpaRole, OwnWrites},
     finding::{Finding, Findings},
     object::Object,
-    view::Content,
+    view::{Content, Origin},
 };
 
 /// The label in which KEDA names the ScaledObject that an HPA was made for.
@@ -71,6 +73,10 @@ impl Autoscaler for Hpa<'_> {
             ..claims
         });
         claims.into()
+    }
+
+    fn controls(&self, origin: Origin) -> Vec<Control<'_>> {
+        dials::controls(&self.object, &self.spec, origin)
     }
 
     fn explain(&self, question: &Question) -> Explanation {

@@ -5,6 +5,7 @@
 mod annotations;
 mod cron;
 mod cron_syntax;
+mod dials;
 mod explain;
 mod fallback;
 mod hpa_name;
@@ -20,6 +21,7 @@ use scaled_object::ScaledObject;
 use super::{
     api_kinds::{POD_AUTOSCALER, SCALED_OBJECT},
     bounds::min_above_max,
+    dials::Control,
     explanation::{Explanation, Question},
     family::{Autoscaler, Family, Inputs, Kind, maker_among},
     reader::Reader,
@@ -28,7 +30,7 @@ use crate::model::{
     claims::{Claims, HpaRole, MetricsApi, OwnWrites, UpdateMode},
     finding::Findings,
     object::Object,
-    view::Content,
+    view::{Content, Origin},
     workload::ContainerRef,
 };
 
@@ -74,6 +76,10 @@ impl Autoscaler for ScaledObject<'_> {
 
     fn content(&self) -> Content {
         self.claims().into()
+    }
+
+    fn controls(&self, _: Origin) -> Vec<Control<'_>> {
+        dials::controls(self)
     }
 
     fn explain(&self, question: &Question) -> Explanation {

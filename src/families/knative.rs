@@ -3,6 +3,7 @@
 mod annotations;
 mod class;
 mod config_map;
+mod dials;
 mod explain;
 mod metrics;
 mod placement;
@@ -16,8 +17,9 @@ use revision::Revision;
 
 use super::{
     api_kinds::{KNATIVE_CONFIG_MAP, KNATIVE_CONFIGURATION, KNATIVE_REVISION, KNATIVE_SERVICE, POD_AUTOSCALER},
+    dials::Control,
     explanation::{Explanation, Question},
-    family::{Autoscaler, Family, Inputs, Kind, maker_among},
+    family::{Autoscaler, Family, Inputs, Intake, Kind, maker_among},
     pod::read_pod,
     reader::Reader,
 };
@@ -26,7 +28,7 @@ use crate::model::{
     finding::Findings,
     kind::ApiKind,
     object::Object,
-    view::Content,
+    view::{Content, Origin},
 };
 
 pub(super) static FAMILY: Family = Family {
@@ -36,7 +38,7 @@ pub(super) static FAMILY: Family = Family {
         serving(&KNATIVE_CONFIGURATION),
         serving(&KNATIVE_REVISION),
         Kind { removed_versions: &[], ..serving(&POD_AUTOSCALER) },
-        Kind::content(&KNATIVE_CONFIG_MAP, config_map::read),
+        Kind { intake: Intake::Watched, ..Kind::content(&KNATIVE_CONFIG_MAP, config_map::read) },
     ],
     rules: &[
         &placement::MISPLACED_ANNOTATION,
@@ -74,6 +76,10 @@ impl Autoscaler for Revision<'_> {
 
     fn content(&self) -> Content {
         self.claims().into()
+    }
+
+    fn controls(&self, _: Origin) -> Vec<Control<'_>> {
+        dials::controls(self)
     }
 
     fn explain(&self, question: &Question) -> Explanation {

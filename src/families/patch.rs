@@ -1,9 +1,15 @@
 //! The defaults that a family fills in.
 
+use foldhash::HashMap;
 use json_patch::{AddOperation, PatchOperation, jsonptr::PointerBuf};
 use serde_json::Value;
 
-use crate::{document::Field, model::finding::Finding, values::Step};
+use super::dials::Place;
+use crate::{
+    document::{Addition, Field},
+    model::finding::Finding,
+    values::Step,
+};
 
 /// A JSON patch under construction.
 ///
@@ -13,25 +19,48 @@ pub struct Patch<'a> {
     /// Kept from one operation to the next, for its buffer.
     path: PointerBuf,
     may_cure: Box<dyn FnMut(Finding) -> bool + 'a>,
+    /// What to store in place of a family's own default, by the node of a list's item and a key below it.
+    overruled: HashMap<(u32, &'static str), Option<Value>>,
 }
 
 impl<'a> Patch<'a> {
     /// `may_cure` sees each finding that an operation would cure, and may veto that operation.
     pub fn new(may_cure: impl FnMut(Finding) -> bool + 'a) -> Self {
-        Self { json: Vec::new(), path: PointerBuf::new(), may_cure: Box::new(may_cure) }
+        Self { json: Vec::new(), path: PointerBuf::new(), may_cure: Box::new(may_cure), overruled: HashMap::default() }
+    }
+
+    /// Has the family store this value in place of its own default, or leave the field absent.
+    pub fn overrule(&mut self, place: &Place, value: Option<Value>) {
+        if let Some(Step::Key(key)) = place.key {
+            self.overruled.insert((place.base.node(), key), value);
+        }
+    }
+
+    /// What to store for a key below `item`, where the family would store `own`.
+    pub(super) fn default_for(&self, item: Field, key: &str, own: &str) -> Option<Value> {
+        let overruled: &HashMap<(u32, &str), _> = &self.overruled;
+        overruled.get(&(item.node(), key)).map_or_else(|| Some(own.into()), Clone::clone)
+    }
+
+    pub fn insert(&mut self, Addition { parent, step, value }: Addition) {
+        self.add_at(parent.steps().chain([step]), value);
     }
 
     /// Sets a field whose parent exists.
     pub fn add(&mut self, field: Field, value: impl Into<Value>) {
+        self.add_at(field.steps(), value.into());
+    }
+
+    fn add_at<'s>(&mut self, steps: impl Iterator<Item = Step<'s>>, value: Value) {
         let mut path = std::mem::take(&mut self.path);
         path.clear();
-        for step in field.steps() {
+        for step in steps {
             match step {
                 Step::Key(key) | Step::Entry(key) => path.push_back(key),
                 Step::Index(index) => path.push_back(index as usize),
             }
         }
-        let operation = PatchOperation::Add(AddOperation { path, value: value.into() });
+        let operation = PatchOperation::Add(AddOperation { path, value });
         self.json.push(if self.json.is_empty() { b'[' } else { b',' });
         // A JSON value always serializes.
         _ = serde_json::to_writer(&mut self.json, &operation);

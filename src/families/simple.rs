@@ -3,6 +3,7 @@
 mod autoscaler;
 mod bound;
 mod defaulted;
+mod dials;
 mod explain;
 mod factor;
 mod factor_object;
@@ -15,12 +16,17 @@ pub use path::PolicyPath;
 
 use super::{
     api_kinds::{SCALE_FACTOR, SIMPLE_AUTOSCALER},
+    dials::Control,
     explanation::{Explanation, Question},
     family::{Autoscaler, Family, Inputs, Kind, Validation},
     patch::Patch,
     reader::Reader,
 };
-use crate::model::{finding::Findings, object::Object, view::Content};
+use crate::model::{
+    finding::Findings,
+    object::Object,
+    view::{Content, Origin},
+};
 
 pub(super) static FAMILY: Family = Family {
     title: "SimpleAutoScaler and RecommendationScaleFactor",
@@ -58,6 +64,12 @@ impl Autoscaler for SimpleAutoScaler<'_> {
 
     fn explain(&self, question: &Question) -> Explanation {
         explain::autoscaler(self, question, explain::defaulted_spec(self, self.object.spec()))
+    }
+
+    fn controls(&self, _: Origin) -> Vec<Control<'_>> {
+        let mut controls = Vec::with_capacity(3 * self.policies.len());
+        self.policies.iter().for_each(|policy| dials::add_controls(policy, &mut controls));
+        controls
     }
 
     fn add_defaults(&self, patch: &mut Patch) {

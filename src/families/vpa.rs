@@ -2,6 +2,7 @@
 
 mod boost;
 mod container_policy;
+mod dials;
 mod fields;
 mod read;
 mod update_policy;
@@ -14,6 +15,7 @@ use update_policy::VpaMode;
 
 use super::{
     api_kinds::VPA,
+    dials::Control,
     explanation::{Explanation, Question},
     family::{Autoscaler, Family, Inputs, Kind},
     reader::Reader,
@@ -23,7 +25,7 @@ use crate::{
         claims::{Claims, Containers, Slot, UpdateMode, Write},
         finding::Findings,
         object::Object,
-        view::Content,
+        view::{Content, Origin},
         workload::{ContainerRef, Side},
     },
     values::{Name, text::quoted},
@@ -53,6 +55,10 @@ impl Autoscaler for Vpa<'_> {
 
     fn content(&self) -> Content {
         self.claims().into()
+    }
+
+    fn controls(&self, _: Origin) -> Vec<Control<'_>> {
+        dials::controls(self)
     }
 
     fn explain(&self, _: &Question) -> Explanation {

@@ -19,8 +19,8 @@ use crate::{
 pub(super) static FAMILY: Family = Family {
     title: "Workloads",
     kinds: &[
-        Kind { removed_versions: &["extensions/v1beta1"], ..Kind::content(&DEPLOYMENT, workload) },
-        Kind::content(&STATEFUL_SET, workload),
+        Kind { removed_versions: &["extensions/v1beta1"], ..Kind::content(&DEPLOYMENT, replicated) },
+        Kind::content(&STATEFUL_SET, replicated),
         Kind::content(&ROLLOUT, rollout),
         Kind {
             removed_versions: &["extensions/v1beta1"],
@@ -37,20 +37,30 @@ fn workload(object: &Object, _: &mut Reader) -> Content {
     Content::Workload(read_workload(object, object.spec()))
 }
 
+fn replicated(object: &Object, _: &mut Reader) -> Content {
+    Content::Workload(read_replicated(object))
+}
+
 fn cron_job(object: &Object, _: &mut Reader) -> Content {
     Content::Workload(read_workload(object, object.spec().get("jobTemplate").get("spec")))
 }
 
 fn rollout(object: &Object, _: &mut Reader) -> Content {
     let reference = object.spec().get("workloadRef");
+    let revision = object.annotation("rollout.argoproj.io/revision").literal();
     let template_source = reference.is_written().then(|| {
         let kind = GroupKind::new(reference.get("apiVersion").literal(), reference.get("kind").literal());
         Box::new(TemplateSource {
             workload: Reference { kind, name: reference.get("name").literal().into() },
-            is_scaled_down: !["", "never"].contains(&reference.get("scaleDown").literal()),
+            is_scaled_down: !["", "never"].contains(&reference.get("scaleDown").literal())
+                && ["", "1"].contains(&revision),
         })
     });
-    Content::Workload(Workload { template_source, ..read_workload(object, object.spec()) })
+    Content::Workload(Workload { template_source, ..read_replicated(object) })
+}
+
+fn read_replicated(object: &Object) -> Workload {
+    Workload { omits_replicas: object.spec().get("replicas").is_absent(), ..read_workload(object, object.spec()) }
 }
 
 fn read_workload(object: &Object, spec: Field) -> Workload {
@@ -63,6 +73,7 @@ fn read_workload(object: &Object, spec: Field) -> Workload {
         selector: read_selector(spec.get("selector")).filter(|selector| !selector.0.is_empty()),
         pod_labels,
         replicas: integer(spec.get("replicas")).filter(|count| i32::try_from(*count).is_ok()),
+        omits_replicas: false,
         pod: read_pod(pod_spec),
         volume_claims: claims.filter_map(Field::text).map(Into::into).collect(),
         template_source: None,

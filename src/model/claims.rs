@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use super::{
     kind::{GroupKind, Reference},
-    workload::{Amount, Container, ContainerRef, Phase, Pod, Side, Workload},
+    workload::{Amount, Container, ContainerRef, Pod, Side, Workload},
 };
 use crate::values::{FieldPath, Name, Quantity, Selector, text};
 
@@ -104,6 +104,11 @@ impl Claims {
     /// Its write of the replicas, unless it is paused.
     pub fn replicas(&self) -> Option<&Write> {
         self.writes.iter().find(|write| write.slot == Slot::Replicas && write.mode != UpdateMode::Paused)
+    }
+
+    /// Whether an owner or a label says that another autoscaler's controller made it.
+    pub fn names_a_maker(&self) -> bool {
+        self.maker.is_some() || matches!(self.hpa, Some(HpaRole::Is { labelled_maker: Some(_), .. }))
     }
 
     /// A measure of the work that comparing these claims takes.
@@ -267,9 +272,9 @@ impl Containers {
             Self::One(container) => (pod.find(container), None),
             Self::AllExcept(names) => (None, Some(names)),
         };
-        let is_main = |container: &&Container| container.phase == Phase::Main;
+
         let others = except.into_iter().flat_map(move |names| {
-            pod.containers.iter().filter(is_main).filter(|container| names.binary_search(&container.name).is_err())
+            pod.main_containers().filter(|container| names.binary_search(&container.name).is_err())
         });
         one.into_iter().chain(others)
     }

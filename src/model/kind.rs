@@ -30,6 +30,8 @@ pub enum Role {
     Neighbour,
     /// It configures a family for the whole cluster.
     Settings,
+    /// Its labels choose the guardrail.
+    Namespace,
     /// It says what the cluster serves.
     Api,
 }

@@ -15,6 +15,8 @@ pub static RESOURCE_QUOTA: ApiKind = in_v1("", "ResourceQuota", "resourcequotas"
 pub static DISRUPTION_BUDGET: ApiKind = in_v1("policy", "PodDisruptionBudget", "poddisruptionbudgets", Role::Neighbour);
 pub static VOLUME_CLAIM: ApiKind = in_v1("", "PersistentVolumeClaim", "persistentvolumeclaims", Role::Neighbour);
 
+pub static NAMESPACE: ApiKind =
+    ApiKind { scope: Scope::Cluster, ..in_v1("", "Namespace", "namespaces", Role::Namespace) };
 pub static API_SERVICE: ApiKind =
     ApiKind { scope: Scope::Cluster, ..in_v1("apiregistration.k8s.io", "APIService", "apiservices", Role::Api) };
 pub static CUSTOM_RESOURCE_DEFINITION: ApiKind = ApiKind {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
@@ -16,6 +16,8 @@ pub enum Reach {
     Object,
     /// The object and others around it.
     Relation,
+    /// The object and the organisation's rules, so that nothing its writer says of it can be an excuse.
+    Policy,
     /// What many objects share. Their findings with one offender are one fault, which a list shows once.
     Shared,
 }

@@ -12,7 +12,7 @@ mod store;
 pub use entry::{
     ApiService, ContainerRange, Content, CustomKind, Disruption, DisruptionBudget, Entry, Origin, Sharing,
 };
-pub use minimums::QuotaKey;
+pub use minimums::{Minimums, QuotaKey};
 pub use neighbourhood::{Neighbourhood, Sight};
 pub use shard::{Coverage, Shard};
 pub use store::{SharedView, View};

@@ -12,6 +12,8 @@ pub struct Workload {
     pub selector: Option<Selector>,
     pub pod_labels: Labels,
     pub replicas: Option<i64>,
+    /// Its manifest leaves the replicas to the API server, which makes them one.
+    pub omits_replicas: bool,
     /// `None` if the containers are missing or not all named yet.
     pub pod: Option<Pod>,
     /// The PersistentVolumeClaims that all of its pods mount.
@@ -76,6 +78,13 @@ pub enum ContainerRef {
     Named(Name),
     Main(usize),
     Init(usize),
+}
+
+impl Workload {
+    /// What it runs if no autoscaler changes that.
+    pub fn starting_replicas(&self) -> Option<i64> {
+        self.replicas.or(self.omits_replicas.then_some(1))
+    }
 }
 
 impl Amount {
@@ -164,6 +173,10 @@ impl Pod {
             Amount::Is(pod_limit) if total == Quantity::ZERO => pod_limit,
             _ => total,
         }
+    }
+
+    pub fn main_containers(&self) -> impl Iterator<Item = &Container> {
+        self.containers.iter().take_while(|container| container.phase == Phase::Main)
     }
 
     /// The containers that run for the pod's whole life.

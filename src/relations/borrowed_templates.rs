@@ -59,7 +59,7 @@ pub static PODS_BEHIND_ROLLOUT: Rule = Rule {
     reach: Reach::Relation,
     what: "The Deployment that lends its pod template to an autoscaled Argo Rollout still runs pods of its own.",
     why: "They take load and quota, and the autoscaler cannot remove them. With `scaleDown: onsuccess` or \
-        `progressively` the Rollout removes them itself, so that is not judged.",
+        `progressively` the Rollout removes them itself, but only during its first revision.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         spec:
@@ -89,7 +89,7 @@ pub static PODS_BEHIND_ROLLOUT: Rule = Rule {
 pub fn lender_runs_pods(subject: &Subject, target: &Scaled) -> Option<Finding> {
     subject.claims.replicas()?;
     let source = target.workload?.template_source.as_ref().filter(|source| !source.is_scaled_down)?;
-    let count = usize::try_from(target.template?.replicas?).ok().filter(|count| *count > 0)?;
+    let count = usize::try_from(target.template?.starting_replicas()?).ok().filter(|count| *count > 0)?;
     let (lender, pods) = (&source.workload, counted(count, "pod"));
     let message = format!("{lender} lends its template to {}, and still runs {pods} of its own", target.reference);
     let help = "once the Rollout is healthy, set the Deployment's replicas to 0";

@@ -62,7 +62,18 @@ impl<'a> Change<'a> {
                 let lender = around.template_of(entry);
                 let overlapped = workload.selector.iter().flat_map(with_pods);
                 let workloads = [entry].into_iter().chain(lender).chain(overlapped);
-                self.autoscalers_running(workloads.chain(around.workloads_selecting(&workload.pod_labels)))
+                let mut found =
+                    self.autoscalers_running(workloads.chain(around.workloads_selecting(&workload.pod_labels)));
+                // A quota that cannot hold the minimums is a fault that they all share, so a few will show it.
+                if quotas::is_overdrawn(around) {
+                    found.extend(
+                        around
+                            .all_autoscalers()
+                            .filter(|it| it.claims().is_some_and(|it| it.replicas().is_some()))
+                            .take(8),
+                    );
+                }
+                found
             }
             Content::DisruptionBudget(budget) => self.autoscalers_running(with_pods(&budget.selector)),
             Content::Quota(_) | Content::ContainerRange(_) => around.all_autoscalers().collect(),

@@ -90,7 +90,7 @@ fn probably_meant<'a>(subject: &Subject<'a>, missing: &Reference) -> Option<&'a 
     neighbourhood.workloads_named(&missing.name).find(|entry| WORKLOADS.contains(&entry.kind)).or_else(|| {
         let is_alike = |entry: &&Arc<Entry>| {
             let has_prefix = entry.name.strip_suffix(missing.name.as_str()).is_some_and(|prefix| prefix.ends_with('-'));
-            let is_near = || text::nearest(&missing.name, [entry.name.as_str()]).is_some();
+            let is_near = || text::is_typo(&missing.name, &entry.name);
             entry.origin == Origin::File && (has_prefix || is_near()) && names::is_dns_subdomain(&entry.name)
         };
         let is_free = |entry: &&Arc<Entry>| {

@@ -1,10 +1,13 @@
 //! A metric's target against the limits of the containers that it measures.
 
+use std::cell::LazyCell;
+
 use indoc::indoc;
 
 use super::subject::{Scaled, Subject};
 use crate::{
     model::{
+        claims::{Slot, Write},
         finding::{Finding, Findings},
         rule::{Reach, Rule, Severity},
         workload::{Amount, ContainerRef, Pod, Side},
@@ -18,7 +21,7 @@ pub static TARGET_OUT_OF_REACH: Rule = Rule {
     reach: Reach::Relation,
     what: "A cpu or memory target is at or above the limit of what it measures.",
     why: "A container is throttled or killed at its limit, so the metric never adds a replica. A percentage counts \
-        as that part of the request. A pod is judged only if each of its containers has a limit.",
+        as that part of the request. A pod is judged only if each of its containers has a limit, and no other autoscaler moves one.",
     bad: indoc! {"
         kind: ScaledObject
         spec:
@@ -55,24 +58,23 @@ struct Measured<'a> {
     resource: &'a str,
 }
 
-pub fn check(subject: &Subject, target: &Scaled, findings: &mut Findings) {
+pub fn check<'a>(subject: &Subject<'a>, target: &Scaled<'a>, findings: &mut Findings) {
     let Some(pod) = target.pod else { return };
+    let moves_a_limit = |write: &Write| matches!(write.slot, Slot::Resource { side: Side::Limit, .. });
+    let is_limit_fixed =
+        LazyCell::new(|| !subject.peers(target).any(|(_, claims)| claims.writes.iter().any(moves_a_limit)));
+    let mut report = |finding: Option<Finding>| findings.extend(finding.filter(|_| *is_limit_fixed));
     // No request is above its limit, so only a percentage from 100 up can be out of reach.
     for read in subject.claims.reads.iter().filter(|read| read.percent >= 100) {
         let measured = Measured { pod, container: read.container.as_ref(), resource: &read.resource };
         let Some(request) = measured.sum(subject, Side::Request).filter(|sum| *sum > Quantity::ZERO) else { continue };
         let goal = request.saturating_mul(read.percent).divided_by(100);
         let wording = format!("{}% of the request is {goal}, which", read.percent);
-        findings.extend(measured.out_of_reach(subject, goal, &wording, &read.field));
+        report(measured.out_of_reach(subject, goal, &wording, &read.field));
     }
     for goal in &subject.claims.amount_goals {
         let measured = Measured { pod, container: goal.container.as_ref(), resource: &goal.resource };
-        findings.extend(measured.out_of_reach(
-            subject,
-            goal.amount,
-            &format!("the target {}", goal.amount),
-            &goal.field,
-        ));
+        report(measured.out_of_reach(subject, goal.amount, &format!("the target {}", goal.amount), &goal.field));
     }
 }
 

@@ -53,6 +53,30 @@ pub fn is_judged_through_maker(subject: &Subject) -> bool {
         && !is_circle()
 }
 
+/// How far an object's word on its maker can be trusted. Anybody can write an owner reference.
+pub enum Maker {
+    /// It names none, or one that makes something else.
+    None,
+    Seen,
+    /// It names an owner, and we would not see that if it were there.
+    Unseen,
+    /// It names an owner that the cluster lacks.
+    Missing,
+}
+
+pub fn maker<'a>(entry: &Entry, neighbourhood: &Neighbourhood<'a>) -> Maker {
+    let makes_it = |maker: &Entry| match maker.claims().and_then(|claims| claims.hpa.as_ref()) {
+        Some(HpaRole::Makes { name, .. }) => *name == entry.name,
+        _ => true,
+    };
+    match (maker_of(entry, neighbourhood), entry.claims().and_then(|claims| claims.maker.as_ref())) {
+        (Some(maker), _) if makes_it(maker) && !maker.is_version_of(entry) => Maker::Seen,
+        (None, Some(owner)) if neighbourhood.is_known_to_lack(owner) => Maker::Missing,
+        (None, Some(_)) => Maker::Unseen,
+        _ => Maker::None,
+    }
+}
+
 fn maker_of<'a>(entry: &Entry, neighbourhood: &Neighbourhood<'a>) -> Option<&'a Arc<Entry>> {
     let claims = entry.claims()?;
     match (&claims.maker, &claims.hpa) {

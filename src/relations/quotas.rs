@@ -11,7 +11,7 @@ use crate::{
         finding::{Finding, Findings},
         known_kinds::RESOURCE_QUOTA,
         rule::{Reach, Rule, Severity},
-        view::{Content, Entry, QuotaKey},
+        view::{Content, Entry, Neighbourhood, QuotaKey},
         workload::Pod,
     },
     values::{Factor, Quantity, text},
@@ -128,15 +128,26 @@ pub fn check(subject: &Subject, target: &Scaled, findings: &mut Findings) {
             (QuotaKey::Resource(..), None) => return,
         };
         let others =
-            target.entry.map_or(Quantity::ZERO, |entry| subject.neighbourhood.minimum_of_others(entry, limit.key));
+            target.entry.map_or(Quantity::ZERO, |entry| subject.neighbourhood.sum_of_minimums(limit.key, Some(entry)));
         let demand = Demand { limit, each, others };
         let alone = max.and_then(|max| demand.maximum_alone(max));
-        let minimums = min.and_then(|min| demand.minimums(min));
+        // Where this workload is the only one, its maximum tells the same.
+        let minimums = min.filter(|_| alone.is_none() || others > Quantity::ZERO).and_then(|min| demand.minimums(min));
         if alone.is_none() && minimums.is_none() {
             findings.extend(max.and_then(|max| demand.maximum_beside_others(max)));
         }
         findings.extend(alone.into_iter().chain(minimums));
     });
+}
+
+/// Whether the namespace's workloads exceed a quota at their minimums. It costs the same however many they are.
+pub fn is_overdrawn(neighbourhood: &Neighbourhood) -> bool {
+    let limits = neighbourhood.all(&RESOURCE_QUOTA).flat_map(|quota| match &quota.content {
+        Content::Quota(limits) => &**limits,
+        _ => &[],
+    });
+    let mut limits = limits.take_while(|_| neighbourhood.spend(1));
+    limits.any(|(name, hard)| QuotaKey::parse(name).is_some_and(|key| neighbourhood.sum_of_minimums(key, None) > *hard))
 }
 
 /// What a namespace asks of one limit.

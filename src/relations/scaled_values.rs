@@ -3,7 +3,7 @@
 use std::{cell::LazyCell, sync::Arc};
 
 use indoc::indoc;
-use json_patch::jsonptr::PointerBuf;
+use json_patch::jsonptr::{Pointer, PointerBuf};
 use serde_json::Value;
 
 use super::{effects::Change, lineage::is_judged_through_maker, subject::Subject};
@@ -110,11 +110,15 @@ impl<'a> Change<'a> {
 }
 
 impl Writer<'_> {
+    /// The name of its service account, if it is one.
+    pub fn service_account(&self) -> Option<&str> {
+        Some(self.user.strip_prefix("system:serviceaccount:")?.split_once(':')?.1)
+    }
+
     /// In doubt it is, since undoing an autoscaler's own write would stop it for good.
     fn may_be(&self, autoscaler: &Claims) -> bool {
         let Some(OwnWrites::Patches { service_account }) = autoscaler.own_writes else { return false };
-        let account = self.user.strip_prefix("system:serviceaccount:").and_then(|rest| rest.split_once(':'));
-        account.is_some_and(|(_, name)| name == service_account) || !(self.names_field_manager)()
+        self.service_account() == Some(service_account) || !(self.names_field_manager)()
     }
 }
 
@@ -154,9 +158,17 @@ fn changed_field(path: &str, old: &Value, new: &Value) -> Option<Changed> {
     let pointer = PointerBuf::from_tokens(path.split('.'));
     let stored = pointer.resolve(old).ok().filter(|value| value.is_number() || value.is_string())?;
     // If the write removes what held the value, there is no place to keep it.
-    pointer.parent()?.resolve(new).ok().filter(|parent| parent.is_object())?;
-    let written = pointer.resolve(new).ok();
-    (written != Some(stored)).then(|| (pointer.clone(), stored.clone(), written.cloned()))
+    let (parent, written) = (pointer.parent()?.resolve(new).ok()?.as_object()?, pointer.resolve(new).ok());
+    // A number may now mean another item, such as another variable of an environment.
+    let is_same_item = |above: &Pointer| {
+        above.resolve(old).ok().map(|it| &it["name"]) == above.resolve(new).ok().map(|it| &it["name"])
+    };
+    // And a new key may stand in for the one that is gone, as `valueFrom` does for `value`.
+    let old_parent = pointer.parent()?.resolve(old).ok()?;
+    let is_replaced = written.is_none() && parent.keys().any(|key| old_parent.get(key).is_none());
+    let is_same_place =
+        std::iter::successors(pointer.parent(), |above| above.parent()).all(is_same_item) && !is_replaced;
+    (is_same_place && written != Some(stored)).then(|| (pointer.clone(), stored.clone(), written.cloned()))
 }
 
 impl Reset<'_> {
@@ -168,7 +180,12 @@ impl Reset<'_> {
             None => format!("removes {slot}, now {stored}"),
         };
         let message = format!("this write {change}, which {autoscaler} sets");
-        let help = "leave the field out of the manifest, or turn on keepScaledValues";
+        // The API server fills in one replica before we see the write, so the manifest may have just dropped the field.
+        let help = if *slot == Slot::Replicas && self.written == Some(1.into()) {
+            "if the manifest has just dropped the field, this happens once; keepScaledValues prevents it"
+        } else {
+            "leave the field out of the manifest, or turn on keepScaledValues"
+        };
         Finding::new(&SCALED_VALUE_RESET, self.field(object), message, help).against(autoscaler)
     }
 

@@ -26,10 +26,10 @@ use crate::{
 pub fn check<'a>(subject: &Subject<'a>, target: &Scaled<'a>, findings: &mut Findings) {
     findings.extend(too_few_to_evict(subject, target));
     let Some(pod) = target.pod else { return };
-    let largest = largest_sizes(subject, pod);
-    for size in &largest {
-        findings.extend(capped_by_own_limit(size).or_else(|| capped_by_limit_range(subject, size)));
-    }
+    let mut largest = largest_sizes(subject, pod);
+    findings.extend(largest.iter().filter_map(capped_by_own_limit));
+    // What a LimitRange holds back never reaches the quota.
+    largest.retain(|size| capped_by_limit_range(subject, size).map(|finding| findings.add(finding)).is_none());
     if !largest.is_empty() {
         check_quotas(subject, target, pod, &largest, findings);
     }
@@ -77,7 +77,7 @@ fn too_few_to_evict<'a>(subject: &Subject<'a>, target: &Scaled<'a>) -> Option<Fi
 fn replicas<'a>(subject: &Subject<'a>, target: &Scaled<'a>, bound: fn(&Write) -> Option<&Bound>) -> Option<i64> {
     match subject.peers(target).find_map(|(_, claims)| claims.replicas()) {
         Some(write) => bound(write)?.value.to_whole(),
-        None => target.workload?.replicas,
+        None => target.workload?.starting_replicas(),
     }
 }
 

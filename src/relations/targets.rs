@@ -7,6 +7,7 @@ use crate::{
     model::{
         claims::HpaRole,
         finding::{Finding, Findings},
+        kind::Reference,
         rule::{Reach, Rule, Severity},
     },
     values::{Quantity, text},
@@ -121,9 +122,12 @@ pub static TARGET_AT_ZERO: Rule = Rule {
 
 fn off_at_zero(subject: &Subject, target: &Scaled) -> Option<Finding> {
     let claims = subject.claims;
-    let is_plain_hpa = claims.maker.is_none() && matches!(claims.hpa, Some(HpaRole::Is { labelled_maker: None, .. }));
+    let is_plain_hpa = !claims.names_a_maker() && matches!(claims.hpa, Some(HpaRole::Is { .. }));
     let is_off = target.workload?.replicas == Some(0) && claims.replicas()?.min.as_ref()?.value > Quantity::ZERO;
-    (is_plain_hpa && is_off).then(|| {
+    // Flagger parks a canary at zero between releases, beside a copy of this name that serves.
+    let primary =
+        || Reference { name: format!("{}-primary", target.reference.name).into(), ..target.reference.clone() };
+    (is_plain_hpa && is_off && subject.neighbourhood.get(&primary()).is_none()).then(|| {
         let message = format!("{} stands at 0 replicas, so the HPA is off, whatever its minimum", target.reference);
         Finding::new(&TARGET_AT_ZERO, &claims.target.field, message, "to turn it on again, scale the workload to 1")
     })

@@ -93,8 +93,8 @@ fn answer_request(
     let writer = Writer { user: &header.user, names_field_manager: &|| old_object.is_some_and(names_field_manager) };
     let write = Write { kind, object: &object, occasion, writer, old: &old };
     (answer.patch, answer.report) = match (kind.api.role, route, view) {
-        (Role::Autoscaler, Route::Validate, _) => (None, engine.validate(kind, &object, occasion, view, old)),
-        (Role::Autoscaler, Route::Mutate, _) => engine.mutate(kind, &object, occasion),
+        (Role::Autoscaler, Route::Validate, _) => (None, engine.validate(&write, view)),
+        (Role::Autoscaler, Route::Mutate, _) => engine.mutate(&write, view),
         (_, Route::Validate, Some(view)) => (None, engine.validate_write(&write, view)),
         (_, Route::Mutate, Some(view)) => engine.keep_scaled_values(&write, view),
         // Other kinds have no faults of their own.

@@ -2,7 +2,10 @@
 
 use std::{fmt, str::FromStr};
 
-use super::decimal::{self, Decimal};
+use super::{
+    Quantity,
+    decimal::{self, Decimal},
+};
 
 const NANOS_PER_SECOND: i64 = 1_000_000_000;
 
@@ -38,6 +41,19 @@ impl Duration {
 
     pub fn is_whole_seconds(self) -> bool {
         self.nanos % NANOS_PER_SECOND == 0
+    }
+}
+
+/// As a number of seconds.
+impl From<Duration> for Quantity {
+    fn from(duration: Duration) -> Self {
+        Self { nanos: duration.nanos.into(), ..Self::ZERO }
+    }
+}
+
+impl From<Quantity> for Duration {
+    fn from(seconds: Quantity) -> Self {
+        Self { nanos: { seconds.nanos }.clamp(i64::MIN.into(), i64::MAX.into()) as i64 }
     }
 }
 

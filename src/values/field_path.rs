@@ -10,7 +10,7 @@ use super::{
 /// The longest annotation key: a 253-byte prefix, a slash and a 63-byte name.
 const MAX_KEY_BYTES: usize = 317;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step<'a> {
     Key(&'a str),
     /// A key of a map whose keys are data, such as labels.

@@ -12,6 +12,19 @@ pub fn is_dns_subdomain(name: &str) -> bool {
     name.len() <= MAX_SUBDOMAIN_LENGTH && name.split('.').all(has_label_shape)
 }
 
+pub fn is_label_key(key: &str) -> bool {
+    let (prefix, name) = key.split_once('/').map_or((None, key), |(prefix, name)| (Some(prefix), name));
+    prefix.is_none_or(is_dns_subdomain) && !name.is_empty() && is_label_value(name)
+}
+
+pub fn is_label_value(value: &str) -> bool {
+    let is_mark = |it: char| matches!(it, '-' | '_' | '.');
+    value.len() <= MAX_LABEL_LENGTH
+        && value.chars().all(|it| it.is_ascii_alphanumeric() || is_mark(it))
+        && !value.starts_with(is_mark)
+        && !value.ends_with(is_mark)
+}
+
 /// Whether the name can stand in a URL path, which is all that an object reference must meet.
 pub fn is_path_segment(name: &str) -> bool {
     !matches!(name, "." | "..") && !name.contains(['/', '%'])

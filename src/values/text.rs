@@ -87,6 +87,20 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     candidates.into_iter().filter_map(distance).min_by_key(|(distance, _)| *distance).map(|(_, candidate)| candidate)
 }
 
+/// Whether two names of objects differ by a slip of the fingers. `api-v1` and `api-v2` are siblings, and do not.
+pub fn is_typo(first: &str, second: &str) -> bool {
+    let stem =
+        |name: &str| name.split('-').filter(|word| word.len() > 2).collect::<String>().replace(char::is_numeric, "");
+    let allowed = match first.len().min(second.len()) {
+        ..3 | MAX_QUOTED_BYTES.. => return false,
+        3..12 => 1,
+        _ => 2,
+    };
+    first.len().abs_diff(second.len()) <= allowed
+        && strsim::osa_distance(first, second) <= allowed
+        && stem(first) != stem(second)
+}
+
 /// `did you mean "x"?` for a near miss, else the whole choice.
 pub fn suggestion(typed: &str, candidates: &[&str]) -> String {
     match nearest(typed, candidates.iter().copied()) {

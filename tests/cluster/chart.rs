@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use scalegate::{
-    families::{self, Intake, Kind},
+    engine::Engine,
+    families::{Intake, Kind},
     model::kind::Role,
 };
 use serde_json::{Value, json};
@@ -200,7 +201,7 @@ fn the_chart_reviews_and_may_watch_what_the_registry_lists() {
         rules.into_iter().flat_map(of_rule).collect()
     };
     let registry = |wanted: fn(&Kind) -> bool| -> BTreeSet<String> {
-        let kinds = families::watched_kinds().filter(|kind| wanted(kind)).map(|kind| kind.api);
+        let kinds = Engine::default().watched_kinds().filter(|kind| wanted(kind)).map(|kind| kind.api);
         kinds.map(|api| format!("{}/{}", api.group, api.plural)).collect()
     };
     let hooks = rendered.iter().filter_map(|object| object["webhooks"].as_array()).flatten();

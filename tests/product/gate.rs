@@ -44,11 +44,16 @@ pub struct Gate {
 
 impl Gate {
     pub fn configured(yaml: &str) -> Self {
-        Self { engine: Engine { config: Config::parse(yaml).unwrap(), quota_share: None }, ..Self::default() }
+        Self { engine: Engine { config: Config::parse(yaml).unwrap(), ..Engine::default() }, ..Self::default() }
     }
 
     pub fn with_config(self, yaml: &str) -> Self {
         Self { view: self.view, ..Self::configured(yaml) }
+    }
+
+    /// As a server with `--cluster` answers a call without the token.
+    pub fn blinkered(yaml: &str) -> Self {
+        Self { engine: Engine { watches_cluster: true, ..Self::configured(yaml).engine }, view: None }
     }
 
     /// Sees these objects, and knows that there may be more.
@@ -60,7 +65,7 @@ impl Gate {
     pub fn synced(objects: &[Value]) -> Self {
         let view = SharedView::default();
         let has_apis = objects.iter().any(|object| object["kind"] == "APIService");
-        let kinds = families::watched_kinds().filter(|kind| has_apis || kind.api.kind != "APIService");
+        let kinds = Engine::default().watched_kinds().filter(|kind| has_apis || kind.api.kind != "APIService");
         kinds.for_each(|kind| _ = view.write().replace(Shard::new(kind.api, Coverage::Complete)));
         Self { view: Some(view), ..Self::default() }.add(objects)
     }

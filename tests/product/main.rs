@@ -8,6 +8,7 @@ mod check;
 mod config;
 mod explain;
 mod gate;
+mod guardrails;
 mod https;
 mod inputs;
 mod layers;

@@ -8,6 +8,9 @@ use crate::{
     support::{objects, process::run, project_path, scalegate},
 };
 
+/// What the examples of the guardrail rules assume. No other example or fixture comes near it.
+const CONFIG: &str = "tests/rules/config.yaml";
+
 fn base(kind: &str) -> Value {
     let (namespace, name) = ("default", "web");
     match kind {
@@ -82,7 +85,8 @@ fn findings([set, written]: &[Vec<Value>; 2]) -> [Vec<String>; 2] {
             cell("help")
         )
     };
-    let gate = Gate::synced(set);
+    let config = project_path(CONFIG);
+    let gate = Gate::synced(set).with_config(&std::fs::read_to_string(&config).unwrap());
     let review = |object: &Value| {
         let identity =
             |it: &Value| [&it["kind"], &it["metadata"]["namespace"], &it["metadata"]["name"]].map(Value::clone);
@@ -99,7 +103,10 @@ fn findings([set, written]: &[Vec<Value>; 2]) -> [Vec<String>; 2] {
         families::kinds().any(|kind| kind.api.role == Role::Autoscaler && object["kind"] == kind.api.kind)
     };
     [
-        list(&command("check", set, &[])["findings"]).iter().map(describe).collect(),
+        list(&command("check", set, &["--config", config.to_str().unwrap()])["findings"])
+            .iter()
+            .map(describe)
+            .collect(),
         set.iter()
             .filter(|object| written.is_empty() && is_autoscaler(object))
             .chain(written)

@@ -77,6 +77,31 @@ fn a_budget_a_quota_and_a_limit_range_are_judged_too() {
 }
 
 #[test]
+fn a_first_quota_and_a_workload_without_an_autoscaler_count_against_the_minimums() {
+    let api = |replicas: i64| with(objects::deployment("shop", "api"), json!({"spec": {"replicas": replicas}}));
+    let stored = |others: &[Value]| Gate::synced(&[sound(4), hpa("web", 4, 4)]).add(others);
+    assert_eq!(stored(&[api(5)]).create(&quota(8)), warned("minimums-exceed-quota"));
+    assert_eq!(stored(&[api(1), quota(8)]).update(&api(1), &api(7)), warned("minimums-exceed-quota"));
+    assert_eq!(stored(&[api(1), quota(8)]).update(&api(1), &api(4)), clean());
+    assert_eq!(stored(&[api(7), quota(8)]).update(&api(7), &api(6)), clean());
+}
+
+#[test]
+fn a_value_is_not_kept_in_a_list_item_that_has_become_another() {
+    let with_env = |env: Value| web(1, json!([{"name": "app", "env": env}]));
+    let mut autoscaler = objects::simple_autoscaler("shop", "web", "web");
+    let policy = json!({"field": "spec.template.spec.containers.0.env.0.value", "type": "other"});
+    autoscaler["spec"]["policy"][0] = with(autoscaler["spec"]["policy"][0].take(), policy);
+    let scaled = with_env(json!([{"name": "WORKERS", "value": "16"}]));
+    let gate = Gate::synced(&[scaled.clone(), autoscaler]).with_config("keepScaledValues: [simplescale]");
+    assert_eq!(mutated(&gate, &deploy(&scaled, &with_env(json!([{"name": "WORKERS", "value": "4"}])))), scaled);
+    for first in [json!({"name": "HOST", "value": "db"}), json!({"name": "WORKERS", "valueFrom": {}})] {
+        let written = with_env(json!([first]));
+        assert_eq!(mutated(&gate, &deploy(&scaled, &written)), written);
+    }
+}
+
+#[test]
 fn a_template_is_judged_for_the_autoscaler_of_its_rollout() {
     let spec = json!({"workloadRef": objects::deployment_ref("web")});
     let rollout = objects::object("argoproj.io/v1alpha1", "Rollout", "shop", "web", spec);
@@ -156,8 +181,8 @@ proptest! {
         let last = |which: usize| steps.iter().rfind(|(other, _)| *other == which).map(|(_, count)| *count);
         let expected: i64 = (0..3).filter_map(|which| last(which).map(|replicas| last(which + 3).unwrap_or(replicas))).sum();
 
-        let gate = Gate::synced(&steps.iter().map(object).chain([sound(1), quota(1)]).collect::<Vec<_>>());
+        let gate = Gate::synced(&steps.iter().map(object).chain([sound(1), with(objects::deployment("shop", "fixed"), json!({"spec": {"replicas": 1}})), quota(1)]).collect::<Vec<_>>());
         let response = gate.response(Route::Validate, &objects::review(&hpa("web", 2, 2), None)).to_string();
-        prop_assert!(response.contains(&format!("need {} or more of pods", expected + 2)), "{response}");
+        prop_assert!(response.contains(&format!("need {} or more of pods", expected + 3)), "{response}");
     }
 }

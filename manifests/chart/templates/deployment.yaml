@@ -1,3 +1,4 @@
+{{- include "scalegate.completeConfig" . }}
 {{- $name := include "scalegate.name" . }}
 {{- $selfManaged := eq .Values.certificates.source "selfManaged" }}
 {{- if and .Values.hostNetwork (eq (int .Values.ports.webhook) 10250) }}

@@ -123,7 +123,7 @@ fn gaps(snapshot: &Snapshot) -> Vec<String> {
             let matters = installed.any(|other| other.settings == Some(kind.api));
             matters.then(|| format!("{name} is not readable, so its defaults are assumed"))
         }
-        Scope::Cluster => Some(format!("you may not list {}, so the metrics APIs were not examined", kind.api.plural)),
+        Scope::Cluster => Some(format!("you may not list {}, so they were not examined", kind.api.plural)),
         Scope::Namespaced => {
             let resource = [kind.api.plural, kind.api.group].join(".");
             let place = namespace.as_ref().map_or("all namespaces".into(), |name| format!("namespace {name}"));

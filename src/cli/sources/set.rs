@@ -1,14 +1,15 @@
 //! One set of objects that are deployed together.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::{
     cli::input::File,
     document::{Document, parallel},
-    engine::{Engine, Inspection},
+    engine::{Defaulted, Engine, Inspection},
     families::Kind,
     model::{
         kind::{Role, Scope},
+        known_kinds::RESOURCE_QUOTA,
         object::Object,
         view::{Origin, View},
     },
@@ -36,6 +37,8 @@ pub struct Decoded<'a> {
 /// One object of a set, already judged alone.
 pub struct Member<'a> {
     pub decoded: Decoded<'a>,
+    /// What a guardrail gave it. `decoded` has those values.
+    pub defaulted: Option<&'a Defaulted>,
     pub inspection: Inspection<'a>,
     /// The earlier member that this one replaces in the view, if they stand in one file.
     pub namesake: Option<usize>,
@@ -75,17 +78,22 @@ pub fn lay_over<'a, T>(
     work: &impl Fn(&Set) -> T,
 ) -> T {
     let must_restore = stored.is_some();
-    // Settings go in first, because the other objects are read by them.
-    let (settings, others): (Vec<_>, Vec<_>) = objects.partition(|decoded| decoded.kind.api.role == Role::Settings);
+    // Settings and namespaces go in first, because the other objects are read by them.
+    let (settings, others): (Vec<_>, Vec<_>) =
+        objects.partition(|decoded| matches!(decoded.kind.api.role, Role::Settings | Role::Namespace));
+    let defaulted: Vec<OnceLock<Defaulted>> = others.iter().map(|_| OnceLock::new()).collect();
+    let settings: Vec<_> = settings.into_iter().map(|decoded| (decoded, None)).collect();
+    let others: Vec<_> = others.into_iter().zip(defaulted.iter().map(Some)).collect();
     let (mut members, mut inserted) = (Vec::<Member>::new(), Vec::new());
     for group in [settings, others] {
         let start = members.len();
-        members.extend(parallel::map(&group, |decoded| inspect(engine, *decoded, view, purpose)));
+        members.extend(parallel::map(&group, |(decoded, copy)| inspect(engine, *decoded, *copy, view, purpose)));
         // A search that is cut short sees what the view got first. In this order, that of the documents cannot matter.
         let mut order: Vec<usize> = (start..members.len()).collect();
         order.sort_by_key(|index| {
             let entry = &*members[*index].inspection.entry;
-            (&entry.name, &entry.namespace, entry.kind.kind)
+            // With its quota in place, each change to a namespace would update its sums.
+            (*entry.kind == RESOURCE_QUOTA, &entry.name, &entry.namespace, entry.kind.kind)
         });
         for pair in order.windows(2) {
             let (earlier, later) = (&members[pair[0]], &members[pair[1]]);
@@ -110,11 +118,27 @@ pub fn lay_over<'a, T>(
     result
 }
 
-fn inspect<'a>(engine: &'a Engine, decoded: Decoded<'a>, view: &View, purpose: Purpose) -> Member<'a> {
+/// `copy` takes the object with a guardrail's defaults, if it gets any. A stored object has had its patch.
+fn inspect<'a>(
+    engine: &'a Engine,
+    mut decoded: Decoded<'a>,
+    copy: Option<&'a OnceLock<Defaulted>>,
+    view: &View,
+    purpose: Purpose,
+) -> Member<'a> {
+    let defaulted = decoded.file.and_then(|_| engine.with_guardrail_defaults(decoded.kind, &decoded.object, view));
+    let defaulted = copy.zip(defaulted).map(|(copy, defaulted)| copy.get_or_init(|| defaulted));
+    if let Some(Defaulted { document, .. }) = defaulted {
+        let object = Object {
+            api_version: decoded.object.api_version,
+            ..Object::new(document.root(), decoded.object.namespace)
+        };
+        decoded = Decoded { object, document, ..decoded };
+    }
     let origin = if decoded.file.is_some() { Origin::File } else { Origin::Cluster };
     let mut inspection = engine.inspect(decoded.kind, &decoded.object, decoded.kind.settings_in(view), origin);
     if purpose == Purpose::Check {
         inspection.model = None;
     }
-    Member { decoded, inspection, namesake: None, is_replaced: false }
+    Member { decoded, defaulted, inspection, namesake: None, is_replaced: false }
 }

@@ -130,7 +130,9 @@ fn add_group(discovery: &mut Discovery, group: Group) {
 
 /// Each version costs a request, so only the groups of the CRDs that we watch are read.
 async fn add_plain_group(discovery: &mut Discovery, client: &Client, group: &PlainGroup) -> Option<()> {
-    families::watched_kinds().find(|kind| kind.api.group == group.name && super::is_custom(kind.api))?;
+    families::kinds().find(|kind| {
+        kind.intake > families::Intake::Files && kind.api.group == group.name && super::is_custom(kind.api)
+    })?;
     for Version { version, .. } in group.versions.iter().flatten() {
         let api_version = format!("{}/{version}", group.name);
         let resources = answer(client.list_api_group_resources(&api_version)).await.ok()?.resources;

@@ -96,6 +96,15 @@ impl Behavior {
         Self { is_written: true, scale_up: Some(rules.clone()), scale_down: Some(rules) }
     }
 
+    /// `None` if it is faulty or unknown.
+    pub fn window_seconds(&self, direction: Direction) -> Option<i64> {
+        let rules = if direction == Direction::Up { &self.scale_up } else { &self.scale_down };
+        rules
+            .as_ref()
+            .map_or(Given::Absent, |rules| rules.stabilization_window_seconds)
+            .or(direction.default_window_seconds())
+    }
+
     pub fn explain(&self, explanation: &mut Explanation) {
         if let Some(rules) = &self.scale_up {
             explanation.say(rules.describe(Direction::Up));

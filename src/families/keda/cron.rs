@@ -74,7 +74,7 @@ pub struct CronWindow<'a> {
     start: Option<&'a str>,
     end: Option<&'a str>,
     time_zone: Option<&'a str>,
-    replicas: Option<i64>,
+    pub replicas: Option<i64>,
 }
 
 impl<'a> CronWindow<'a> {

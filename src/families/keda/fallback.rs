@@ -46,7 +46,7 @@ const BEHAVIORS: [&str; 5] =
 
 pub struct Fallback<'a> {
     field: Field<'a>,
-    replicas: Effective<'a, i64>,
+    pub replicas: Effective<'a, i64>,
     behavior: Effective<'a, &'static str>,
 }
 

@@ -34,6 +34,8 @@ pub const CONFIG_UNSEEN: Doubt = Doubt::Unseen("Knative's config-autoscaler");
 pub struct Revision<'a> {
     pub object: Object<'a>,
     pub name: Option<String>,
+    /// It is the template of a Service or a Configuration.
+    pub is_template: bool,
     pub annotations: Annotations<'a>,
     pub config_map: ConfigMap,
     pub class: Class,
@@ -53,7 +55,8 @@ impl<'a> Revision<'a> {
     pub fn read(object: &Object<'a>, inputs: Inputs<'a>, reader: &mut Reader) -> Self {
         let (mut metadata, mut spec) = (object.metadata, reader.map(object.spec()));
         let mut name = object.known_name().map(String::from);
-        if [&KNATIVE_SERVICE, &KNATIVE_CONFIGURATION].contains(&inputs.kind) {
+        let is_template = [&KNATIVE_SERVICE, &KNATIVE_CONFIGURATION].contains(&inputs.kind);
+        if is_template {
             placement::check_owner(metadata, &mut reader.findings);
             (metadata, spec) = template::read_template(spec, reader);
             name = template::read_revision_name(object, metadata.get("name"), reader);
@@ -82,6 +85,7 @@ impl<'a> Revision<'a> {
             object: *object,
             deployment: pod_spec.and(name.as_deref()).map(|name| template::child_name(name, "-deployment")),
             name,
+            is_template,
             scaler: scaler(class, &annotations),
             annotations,
             config_map: config,

@@ -34,7 +34,7 @@ impl<'a> PolicyBound<'a> {
             let stored = Defaulted { field, fill: default.map(|default| default.text.as_str()) };
             let bound =
                 Self { stored, value: default.map(|default| default.value), provenance: Provenance::Default, is_zero };
-            reader.findings.extend(bound.zero_finding());
+            reader.findings.extend(stored.fill.and_then(|default| bound.zero_finding(default)));
             return bound;
         }
         // The CRD refuses an unquoted decimal, and we are called before it is applied.
@@ -60,8 +60,7 @@ impl<'a> PolicyBound<'a> {
     }
 
     /// The finding for a zero that the default replaces.
-    pub fn zero_finding(&self) -> Option<Finding> {
-        let default = self.stored.fill?;
+    pub fn zero_finding(&self, default: &str) -> Option<Finding> {
         self.is_zero.then(|| zero_means_unset(self.stored.field, default))
     }
 }

@@ -68,7 +68,7 @@ pub static POLICY_TYPE_MISMATCH: Rule = Rule {
 
 /// A policy with its defaults worked out.
 pub struct Policy<'a> {
-    item: Field<'a>,
+    pub item: Field<'a>,
     pub field: Field<'a>,
     pub path: Option<PolicyPath<'a>>,
     pub name: Field<'a>,
@@ -165,21 +165,23 @@ impl<'a> Policy<'a> {
             patch.add(self.type_name.field, fill);
         }
         let settings = [self.upscale_window, self.downscale_window, self.mode];
+        let fill = |setting: Defaulted, patch: &Patch| patch.default_for(self.item, setting.field.key(), setting.fill?);
         if self.update.is_absent() {
             let mut update = serde_json::Map::new();
             for setting in settings.into_iter().chain([self.min.stored, self.max.stored]) {
-                update.extend(setting.fill.map(|fill| (setting.field.key().into(), fill.into())));
+                update.extend(fill(setting, patch).map(|fill| (setting.field.key().into(), fill)));
             }
             return patch.add(self.update, update);
         }
         for setting in settings {
-            if let Some(fill) = setting.fill {
+            if let Some(fill) = fill(setting, patch) {
                 patch.add(setting.field, fill);
             }
         }
         for bound in [&self.min, &self.max] {
-            if let Some(fill) = bound.stored.fill {
-                patch.add_curing(bound.stored.field, fill, bound.zero_finding());
+            if let Some(fill) = fill(bound.stored, patch) {
+                let finding = bound.zero_finding(fill.as_str().unwrap_or_default());
+                patch.add_curing(bound.stored.field, fill, finding);
             }
         }
     }

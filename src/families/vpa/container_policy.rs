@@ -21,6 +21,8 @@ use crate::{
 const RESOURCES: [&str; 2] = ["cpu", "memory"];
 
 pub struct ContainerPolicy<'a> {
+    /// `None` for the default policy, which nobody wrote.
+    pub item: Option<Field<'a>>,
     pub name: Field<'a>,
     pub is_off: bool,
     pub resources: [ResourcePolicy<'a>; 2],
@@ -44,7 +46,15 @@ impl<'a> ContainerPolicy<'a> {
         let unbounded = Effective::written(field, None);
         let resources =
             RESOURCES.map(|name| ResourcePolicy { name, is_controlled: true, min: unbounded, max: unbounded });
-        Self { name: field, is_off: false, resources, controls_limits: true, has_boost: false, asks_for_limits: None }
+        Self {
+            item: None,
+            name: field,
+            is_off: false,
+            resources,
+            controls_limits: true,
+            has_boost: false,
+            asks_for_limits: None,
+        }
     }
 
     pub fn read(item: Field<'a>, webhook_doubt: Option<Doubt>, reader: &mut Reader) -> Self {
@@ -91,6 +101,7 @@ impl<'a> ContainerPolicy<'a> {
             ResourcePolicy { name, is_controlled: is_off == Some(false) && is_listed, min: bound(min), max: bound(max) }
         });
         Self {
+            item: Some(item),
             name,
             is_off: is_off == Some(true),
             resources,

@@ -33,6 +33,7 @@ const WELL_KNOWN_KINDS: [(&str, &str); 7] = [
 ];
 
 pub struct Vpa<'a> {
+    pub root: Field<'a>,
     pub target: TargetRef<'a>,
     pub mode: Option<VpaMode>,
     /// The fewest pods among which it evicts one.
@@ -85,7 +86,16 @@ impl<'a> Vpa<'a> {
                 named.push(policy);
             }
         }
-        Self { target, mode, min_replicas, webhook_doubt, has_boost: read_boost(boost, reader), named, others }
+        Self {
+            root: object.root,
+            target,
+            mode,
+            min_replicas,
+            webhook_doubt,
+            has_boost: read_boost(boost, reader),
+            named,
+            others,
+        }
     }
 }
 

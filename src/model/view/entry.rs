@@ -5,6 +5,7 @@ use std::fmt;
 use crate::{
     model::{
         claims::{Choice, Claims, HpaRole},
+        dial::Guarded,
         kind::{self, ApiKind, GroupKind, Reference, Scope},
         metadata::Metadata,
         object::Object,
@@ -25,6 +26,8 @@ pub struct Entry {
     pub origin: Origin,
     pub metadata: Metadata,
     pub content: Content,
+    /// For an autoscaler of which a guardrail may have something to say.
+    pub guarded: Option<Box<Guarded>>,
     /// What its own rules found, for the metric of findings.
     pub own_findings: Box<[(&'static Rule, Severity)]>,
 }
@@ -48,6 +51,7 @@ pub enum Content {
     DisruptionBudget(DisruptionBudget),
     /// A PersistentVolumeClaim, and who can mount it at one time.
     VolumeClaim(Sharing),
+    Namespace(Labels),
     MetricsApi(ApiService),
     CustomKind(CustomKind),
     /// A family's cluster-wide configuration.
@@ -109,6 +113,12 @@ impl From<Option<Claims>> for Content {
     }
 }
 
+impl Content {
+    pub fn claims(&self) -> Option<&Claims> {
+        if let Self::Autoscaler(claims) = self { Some(claims) } else { None }
+    }
+}
+
 impl Entry {
     pub fn new(kind: &'static ApiKind, object: &Object, origin: Origin, content: Content) -> Self {
         let is_named = !object.name.is_empty();
@@ -120,6 +130,7 @@ impl Entry {
             origin,
             metadata: Metadata::read(object),
             content,
+            guarded: None,
             own_findings: Box::default(),
         }
     }
@@ -130,7 +141,7 @@ impl Entry {
     }
 
     pub fn claims(&self) -> Option<&Claims> {
-        if let Content::Autoscaler(claims) = &self.content { Some(claims) } else { None }
+        self.content.claims()
     }
 
     pub fn workload(&self) -> Option<&Workload> {

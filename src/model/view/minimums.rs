@@ -5,7 +5,11 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{entry::Entry, neighbourhood::Neighbourhood, store::View};
+use super::{
+    entry::Entry,
+    neighbourhood::{Neighbourhood, Sight},
+    store::View,
+};
 use crate::{
     model::{
         claims::Claims,
@@ -16,8 +20,12 @@ use crate::{
     values::{Name, Quantity},
 };
 
-/// Bounds the work of one change, as it does that of one review.
+/// For the search for the workloads that one change concerns.
 const STEPS: usize = 50_000;
+/// For the search for one workload's autoscaler. One that needs more counts as nothing.
+const STEPS_PER_WORKLOAD: usize = 200;
+/// Two that set its replicas are a conflict already.
+const MAX_AUTOSCALERS: usize = 4;
 /// One workload adds no more than this, so that no sum overflows and each part can be taken out again.
 const MAX_PART: Quantity = Quantity::whole(i64::MAX);
 
@@ -57,7 +65,7 @@ impl<'a> QuotaKey<'a> {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Minimums(HashMap<Name, Sums>);
+pub struct Minimums(HashMap<Name, Sums>);
 
 #[derive(Clone, Debug)]
 struct Sums {
@@ -74,16 +82,35 @@ struct Part {
 }
 
 impl Minimums {
-    /// Zero for a key that is not summed.
-    pub fn without(&self, workload: &Entry, key: QuotaKey) -> Quantity {
+    pub(super) fn of<'a>(view: &View, namespaces: impl Iterator<Item = &'a Name>) -> Self {
+        let mut all = Self::default();
+        namespaces.for_each(|name| _ = all.0.entry(name.clone()).or_insert_with(|| Sums::of_namespace(view, name)));
+        all
+    }
+
+    pub(super) fn cover(&self, namespace: &str) -> bool {
+        self.0.contains_key(namespace)
+    }
+
+    /// The sum but for one workload, and with another as `sight` has it. Zero for a key that is not summed.
+    pub(super) fn sum(
+        &self,
+        sight: Sight,
+        namespace: &str,
+        key: QuotaKey,
+        without: Option<&Entry>,
+        changed: Option<&Entry>,
+    ) -> Quantity {
         let at = SUMMED.iter().position(|summed| *summed == key);
-        let Some((sums, at)) = self.0.get(&workload.namespace).zip(at) else { return Quantity::ZERO };
-        let own = sums.parts.get(&(workload.kind.kind, workload.name.clone()));
-        sums.totals[at].saturating_sub(own.map_or(Quantity::ZERO, |part| part.amount(key)))
+        let Some((sums, at)) = self.0.get(namespace).zip(at) else { return Quantity::ZERO };
+        let changed = changed.filter(|changed| without.is_none_or(|without| !without.is_version_of(changed)));
+        let counted = without.iter().chain(&changed).filter_map(|it| sums.parts.get(&(it.kind.kind, it.name.clone())));
+        let rest = counted.fold(sums.totals[at], |sum, part| sum.saturating_sub(part.amount(key)));
+        changed.and_then(|changed| Part::of(sight, changed)).map_or(rest, |part| rest.saturating_add(part.amount(key)))
     }
 
     /// `changed` has just entered or left the view.
-    pub fn update(&mut self, view: &View, changed: &Arc<Entry>) {
+    pub(super) fn update(&mut self, view: &View, changed: &Arc<Entry>) {
         let namespace = &changed.namespace;
         let around = || Neighbourhood::new(view, namespace, STEPS);
         if std::ptr::eq(changed.kind, &RESOURCE_QUOTA) {
@@ -96,6 +123,10 @@ impl Minimums {
             let around = around();
             if changed.kind.role == Role::Workload {
                 sums.recount(view, changed);
+                changed
+                    .template_source()
+                    .and_then(|source| around.get(source))
+                    .inspect(|lender| sums.recount(view, lender));
                 around.borrowers_of(&changed.reference()).for_each(|borrower| sums.recount(view, borrower));
             } else if let Some(claims) = changed.claims() {
                 around.workloads_of(&claims.target).for_each(|(workload, _)| sums.recount(view, workload));
@@ -115,7 +146,7 @@ impl Sums {
     /// Counts whatever the view now holds under this workload's name.
     fn recount(&mut self, view: &View, workload: &Entry) {
         let identity = (workload.kind.kind, workload.name.clone());
-        let (old, new) = (self.parts.remove(&identity), Part::of(view, workload));
+        let (old, new) = (self.parts.remove(&identity), Part::of(view.into(), workload));
         for (total, key) in self.totals.iter_mut().zip(SUMMED) {
             let [old, new] = [&old, &new].map(|part| part.as_ref().map_or(Quantity::ZERO, |part| part.amount(key)));
             *total = total.saturating_sub(old).saturating_add(new);
@@ -125,21 +156,27 @@ impl Sums {
 }
 
 impl Part {
-    fn of(view: &View, workload: &Entry) -> Option<Self> {
-        let (around, reference) = (Neighbourhood::new(view, &workload.namespace, STEPS), workload.reference());
+    fn of(sight: Sight, workload: &Entry) -> Option<Self> {
+        let (around, reference) =
+            (Neighbourhood::new(sight, &workload.namespace, STEPS_PER_WORKLOAD), workload.reference());
         let entry = around.get(&reference).filter(|entry| !entry.metadata.is_being_deleted)?;
         let workload = entry.workload()?;
         let minimum = |claims: &Claims| {
             let min = claims.replicas()?.min.as_ref().and_then(|min| min.value.to_whole());
             Some(if claims.idles_at_zero { 0 } else { min.unwrap_or(0) })
         };
-        let autoscalers = around.autoscalers_of(&reference, Some(&workload.labels));
+        let autoscalers = around.autoscalers_of(&reference, Some(&workload.labels)).take(MAX_AUTOSCALERS);
+        let takes_it_down =
+            |borrower: &Arc<Entry>| borrower.workload()?.template_source.as_ref().map(|it| it.is_scaled_down);
+        if around.borrowers_of(&reference).any(|borrower| takes_it_down(borrower) == Some(true)) {
+            return None;
+        }
         // A workload that was stopped stays so. Without a count, a manifest says nothing that we could add.
         let replicas = match workload.replicas {
             Some(0) => 0,
             written => autoscalers.filter_map(|autoscaler| minimum(autoscaler.claims()?)).min().or(written)?,
         };
-        Some(Self { template: Arc::clone(around.template_of(entry)?), replicas })
+        around.is_fully_examined().then_some(Self { template: Arc::clone(around.template_of(entry)?), replicas })
     }
 
     /// What a LimitRange adds is left out, so that the sum stays a lower bound when the range changes.

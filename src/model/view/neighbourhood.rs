@@ -4,7 +4,7 @@ use std::{cell::Cell, sync::Arc};
 
 use super::{
     entry::{ApiService, Content, DisruptionBudget, Entry, Origin},
-    minimums::QuotaKey,
+    minimums::{Minimums, QuotaKey},
     shard::{Coverage, IndexKey, Shard},
     store::View,
 };
@@ -23,6 +23,7 @@ use crate::{
 pub struct Sight<'a> {
     view: &'a View,
     overlay: Option<Overlay<'a>>,
+    minimums: &'a Minimums,
 }
 
 #[derive(Clone, Copy)]
@@ -35,13 +36,18 @@ struct Overlay<'a> {
 impl<'a> Sight<'a> {
     /// Sees `version` in place of what the view holds of `object`, which is no autoscaler. `None` hides it.
     pub fn with(view: &'a View, object: &'a Entry, version: Option<&'a Arc<Entry>>) -> Self {
-        Self { view, overlay: Some(Overlay { object, version }) }
+        Self { overlay: Some(Overlay { object, version }), ..view.into() }
+    }
+
+    /// Takes these sums in place of the view's, if there are any.
+    pub fn with_minimums(self, minimums: Option<&'a Minimums>) -> Self {
+        Self { minimums: minimums.unwrap_or(self.minimums), ..self }
     }
 }
 
 impl<'a> From<&'a View> for Sight<'a> {
     fn from(view: &'a View) -> Self {
-        Self { view, overlay: None }
+        Self { view, overlay: None, minimums: &view.minimums }
     }
 }
 
@@ -50,6 +56,7 @@ impl<'a> From<&'a View> for Sight<'a> {
 pub struct Neighbourhood<'a> {
     view: &'a View,
     overlay: Option<Overlay<'a>>,
+    minimums: &'a Minimums,
     namespace: &'a str,
     /// `None` once something was left unexamined.
     steps_left: Cell<Option<usize>>,
@@ -57,8 +64,8 @@ pub struct Neighbourhood<'a> {
 
 impl<'a> Neighbourhood<'a> {
     pub fn new(sight: impl Into<Sight<'a>>, namespace: &'a str, steps: usize) -> Self {
-        let Sight { view, overlay } = sight.into();
-        Self { view, overlay, namespace, steps_left: Cell::new(Some(steps)) }
+        let Sight { view, overlay, minimums } = sight.into();
+        Self { view, overlay, minimums, namespace, steps_left: Cell::new(Some(steps)) }
     }
 
     pub fn steps_left(&self) -> usize {
@@ -138,9 +145,11 @@ impl<'a> Neighbourhood<'a> {
         workload.template_source().map_or(Some(workload), |source| self.get(source))
     }
 
-    /// What all other workloads take of a quota at their fewest replicas, at the least.
-    pub fn minimum_of_others(&self, workload: &Entry, key: QuotaKey) -> Quantity {
-        self.view.minimums.without(workload, key)
+    /// What the workloads take of a quota at their fewest replicas, at the least.
+    pub fn sum_of_minimums(&self, key: QuotaKey, without: Option<&Entry>) -> Quantity {
+        let sight = Sight { view: self.view, overlay: self.overlay, minimums: self.minimums };
+        let changed = self.overlay.map(|overlay| overlay.object).filter(|object| object.kind.role == Role::Workload);
+        self.minimums.sum(sight, self.namespace, key, without, changed)
     }
 
     /// The versions of a metrics API.

@@ -10,8 +10,11 @@ use super::{
     shard::{Coverage, Shard},
 };
 use crate::{
-    model::kind::{ApiKind, GroupKind, Scope},
-    values::Labels,
+    model::{
+        kind::{ApiKind, GroupKind, Role, Scope},
+        known_kinds::{NAMESPACE, RESOURCE_QUOTA},
+    },
+    values::{Labels, Name},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -44,11 +47,16 @@ impl View {
     pub fn replace(&mut self, shard: Shard) -> Shard {
         let kind = shard.kind;
         let old = std::mem::replace(self.shard_mut(kind), shard);
-        let mut minimums = std::mem::take(&mut self.minimums);
-        let new = self.shards.iter().filter(|shard| std::ptr::eq(shard.kind, kind)).flat_map(Shard::entries);
-        old.entries().chain(new).for_each(|changed| minimums.update(self, changed));
-        self.minimums = minimums;
+        if matches!(kind.role, Role::Workload | Role::Autoscaler) || *kind == RESOURCE_QUOTA {
+            let quotas = self.shard(&RESOURCE_QUOTA.group_kind()).into_iter().flat_map(Shard::entries);
+            self.minimums = Minimums::of(self, quotas.map(|quota| &quota.namespace));
+        }
         old
+    }
+
+    /// The sums for a namespace that is about to get its first quota. Any other has them already.
+    pub fn minimums_for_first_quota(&self, namespace: &Name) -> Option<Minimums> {
+        (!self.minimums.cover(namespace)).then(|| Minimums::of(self, [namespace].into_iter()))
     }
 
     fn update_minimums<'a>(&mut self, changed: impl Iterator<Item = &'a Arc<Entry>>) {
@@ -71,6 +79,11 @@ impl View {
 
     pub fn shard(&self, kind: &GroupKind) -> Option<&Shard> {
         self.shards.iter().find(|shard| shard.kind.is(kind))
+    }
+
+    pub fn namespace_labels(&self, name: &str) -> Option<&Labels> {
+        let shard = self.shards.iter().find(|shard| std::ptr::eq(shard.kind, &NAMESPACE))?;
+        if let Content::Namespace(labels) = &shard.get("", name)?.content { Some(labels) } else { None }
     }
 
     /// The data of a kind whose role is settings, if its object is there and valid.
