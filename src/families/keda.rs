@@ -54,8 +54,8 @@ pub(super) static FAMILY: Family = Family {
     ],
 };
 
-fn read<'a>(object: &Object<'a>, _: Inputs<'a>, reader: &mut Reader) -> Box<dyn Autoscaler + 'a> {
-    Box::new(ScaledObject::read(object, reader))
+fn read<'a>(object: &Object<'a>, inputs: Inputs<'a>, reader: &mut Reader) -> Box<dyn Autoscaler + 'a> {
+    Box::new(ScaledObject::read(object, &inputs, reader))
 }
 
 impl Autoscaler for ScaledObject<'_> {
@@ -63,7 +63,7 @@ impl Autoscaler for ScaledObject<'_> {
         // KEDA's schema refuses this one, so no pause hides it.
         findings.extend(min_above_max(self.hpa.min, self.hpa.max, self.hpa.min.field));
         let start = findings.as_slice().len();
-        trigger::check_all(&self.triggers, findings);
+        trigger::check_all(&self.triggers, trigger::TriggerHolder::ScaledObject, findings);
         self.modifiers.check(&self.triggers, findings);
         self.hpa.check_metrics(findings);
         self.hpa_name.check(&self.object, findings);

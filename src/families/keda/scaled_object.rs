@@ -5,12 +5,13 @@ use super::{
     fallback::Fallback,
     hpa_name::HpaName,
     modifiers::Modifiers,
-    trigger::{Trigger, TriggerUse},
+    trigger::{Trigger, TriggerHolder, TriggerUse},
 };
 use crate::{
     document::Field,
     families::{
         bounds::Effective,
+        family::Inputs,
         hpa::{Behavior, Holder, HpaSpec},
         names::{check_api_version, check_name},
         reader::{Given, MAX_INT32, Reader, UNKNOWN_VALUE, WRONG_TYPE, record},
@@ -43,7 +44,7 @@ pub struct ScaledObject<'a> {
 }
 
 impl<'a> ScaledObject<'a> {
-    pub fn read(object: &Object<'a>, reader: &mut Reader) -> Self {
+    pub fn read(object: &Object<'a>, inputs: &Inputs, reader: &mut Reader) -> Self {
         record!(reader, object.spec() => {
             target: "scaleTargetRef",
             triggers: "triggers",
@@ -74,9 +75,10 @@ impl<'a> ScaledObject<'a> {
         };
         let target = reader.amending(mark_pause, |reader| target.scalable(&mut reader.findings));
         let modifiers = reader.amending(mark_pause, |reader| Modifiers::read(modifiers, reader));
-        let usage = TriggerUse { is_paused, feeds_formula: modifiers.has_formula() };
+        let usage =
+            TriggerUse { holder: TriggerHolder::ScaledObject, is_paused, feeds_formula: modifiers.has_formula() };
         let items = reader.required_list(triggers, "there is nothing to scale on");
-        let triggers: Vec<Trigger> = items.map(|item| Trigger::read(item, usage, reader)).collect();
+        let triggers: Vec<Trigger> = items.map(|item| Trigger::read(item, usage, inputs, reader)).collect();
         let min_replica_count = reader.integer(min, 0..=MAX_INT32);
         let hpa = HpaSpec {
             target,

@@ -4,13 +4,14 @@ use indoc::indoc;
 
 use super::{
     cron::CronWindow,
-    setting::{NO_HPA, required_setting, setting},
+    setting::{required_setting, setting},
     trigger_types::{IGNORE_METRIC_TYPE, TRIGGER_TYPES},
 };
 use crate::{
     document::{Field, Value},
     families::{
         common_rules::{CONTRADICTORY_FIELDS, DUPLICATE_ENTRY},
+        family::Inputs,
         hpa::{Goal, Metric, MetricSource},
         reader::{Given, Reader, missing, out_of_range, record, unknown_value},
     },
@@ -70,11 +71,48 @@ pub struct Trigger<'a> {
     cache_field: Field<'a>,
     pub metric: Metric<'a>,
     pub cron: Option<CronWindow<'a>>,
+    /// Its `authenticationRef`.
+    #[allow(dead_code)]
+    pub authentication: Field<'a>,
+    #[allow(dead_code)]
+    pub open_needs: Vec<OpenNeed<'a>>,
+}
+
+/// Something that the scaler needs and the metadata lacks, which may yet come from outside the object.
+#[allow(dead_code)]
+pub struct OpenNeed<'a> {
+    pub field: Field<'a>,
+    /// Such as `host`, or `one of host and address`.
+    pub what: String,
+    /// Any of these meets it, if the authentication supplies it.
+    pub parameters: Vec<&'static str>,
+    /// Any of these environment variables meets it. `KEYFromEnv` names them.
+    pub variables: Vec<&'a str>,
+}
+
+/// The kind of object that a trigger stands in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TriggerHolder {
+    ScaledObject,
+    #[allow(dead_code)]
+    ScaledJob,
+}
+
+impl TriggerHolder {
+    /// What follows from a trigger that KEDA cannot read. It completes "..., so ...".
+    pub fn failure(self) -> &'static str {
+        match self {
+            Self::ScaledObject => super::setting::NO_HPA,
+            Self::ScaledJob => "KEDA starts no jobs",
+        }
+    }
 }
 
 /// What the rest of the object means for a trigger.
 #[derive(Clone, Copy)]
 pub struct TriggerUse {
+    #[allow(dead_code)]
+    pub holder: TriggerHolder,
     /// The operator does not read it.
     pub is_paused: bool,
     /// It only supplies a variable, and its own target never reaches the HPA.
@@ -82,7 +120,7 @@ pub struct TriggerUse {
 }
 
 impl<'a> Trigger<'a> {
-    pub fn read(item: Field<'a>, usage: TriggerUse, reader: &mut Reader) -> Self {
+    pub fn read(item: Field<'a>, usage: TriggerUse, _inputs: &Inputs, reader: &mut Reader) -> Self {
         record!(reader, item => {
             type_field: "type",
             name: "name",
@@ -135,7 +173,7 @@ impl<'a> Trigger<'a> {
             }
         };
         let (metric, cron) = reader.amending(|finding| finding.waits_for_resume = usage.is_paused, read_settings);
-        Self { trigger_type, name, uses_cache, cache_field, metric, cron }
+        Self { trigger_type, name, uses_cache, cache_field, metric, cron, authentication, open_needs: Vec::new() }
     }
 }
 
@@ -143,17 +181,18 @@ pub fn are_all_resources(triggers: &[Trigger]) -> bool {
     !triggers.is_empty() && triggers.iter().all(|trigger| matches!(trigger.trigger_type, Some("cpu" | "memory")))
 }
 
-pub fn check_all(triggers: &[Trigger], findings: &mut Findings) {
+pub fn check_all(triggers: &[Trigger], holder: TriggerHolder, findings: &mut Findings) {
+    let failure = holder.failure();
     let mut names = foldhash::HashSet::default();
     for trigger in triggers {
         if let Some(name) = trigger.name.text().filter(|name| !name.is_empty() && !names.insert(*name)) {
-            let message = format!("an earlier trigger is also named {}, so {NO_HPA}", quoted(name));
+            let message = format!("an earlier trigger is also named {}, so {failure}", quoted(name));
             findings.add(Finding::new(&DUPLICATE_ENTRY, trigger.name, message, "give each trigger its own name"));
         }
         if trigger.uses_cache
             && let Some(uncached @ ("cpu" | "memory" | "cron")) = trigger.trigger_type
         {
-            let message = format!("a {uncached} trigger cannot cache its metrics, so {NO_HPA}");
+            let message = format!("a {uncached} trigger cannot cache its metrics, so {failure}");
             findings.add(Finding::new(&CONTRADICTORY_FIELDS, trigger.cache_field, message, "remove useCachedMetrics"));
         }
     }
