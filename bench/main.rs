@@ -34,6 +34,8 @@ enum Section {
     Opa,
     /// Each family, verdict, size and transport, beside the floor
     Families,
+    /// Reviews with 200 guardrails, beside those with none
+    Guardrails,
     /// The latency that a webhook adds to a create
     Create,
     /// Reviews, memory, a relist and the audit, with 20,000 objects in one namespace
@@ -50,6 +52,7 @@ impl Section {
         match self {
             Self::Opa => (&["h2load", "taskset", "opa"], sections::opa::run),
             Self::Families => (&["h2load", "taskset"], sections::families::run),
+            Self::Guardrails => (&["h2load", "taskset"], sections::guardrails::run),
             Self::Create => (&["opa"], sections::create::run),
             Self::Crowded => (&["h2load", "taskset", "chrt", "time"], sections::crowded::run),
             Self::Conftest => (&["time", "conftest"], sections::conftest::run),

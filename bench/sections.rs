@@ -5,4 +5,5 @@ pub mod create;
 pub mod crowded;
 pub mod families;
 pub mod files;
+pub mod guardrails;
 pub mod opa;

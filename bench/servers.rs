@@ -75,7 +75,11 @@ impl Servers {
 
     /// With default flags, and `--cluster` if there is one.
     pub fn scalegate(&self, cluster: Option<&Cluster>) -> Webhook {
-        let options = Webhook::options().prefix(self.prefix).certificates(self.folder.path());
+        self.scalegate_with(&[], cluster)
+    }
+
+    pub fn scalegate_with(&self, flags: &[&str], cluster: Option<&Cluster>) -> Webhook {
+        let options = Webhook::options().prefix(self.prefix).certificates(self.folder.path()).args(flags);
         match cluster {
             Some(cluster) => options.args(["--cluster"]).kubeconfig(cluster.kubeconfig()).start(),
             None => options.start(),

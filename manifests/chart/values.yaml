@@ -61,6 +61,7 @@ config: {}
 #  rules: {unknown-field: error, budget-blocks-drain: "off"}
 #  exempt: {namespaces: [sandbox], users: []}
 #  defaults: {downscaleWindow: 10m, cpu: {maxAllowed: "4"}}
+#  guardrails: [{name: production, namespaces: ["prod-*"], limits: {replicas: {minAllowed: 2, maxAllowed: 200}}}]
 
 certificates:
   # selfManaged, certManager or secret.

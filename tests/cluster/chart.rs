@@ -24,7 +24,7 @@ use crate::{
 const EVERY_OPTION: &str = include_str!("every-option.yaml");
 
 /// `None` is a skip, as for [`Cluster::start`].
-fn template(values: &str) -> Option<Ran> {
+pub fn template(values: &str) -> Option<Ran> {
     template_of(&chart::path(), &[], values)
 }
 
@@ -33,12 +33,12 @@ fn template_of(chart: &str, more_args: &[&str], values: &str) -> Option<Ran> {
     tools::available(&["helm"]).then(|| run(tools::command("helm").args(args).args(more_args), values))
 }
 
-fn render(values: &str) -> Option<Vec<Value>> {
+pub fn render(values: &str) -> Option<Vec<Value>> {
     Some(serde_saphyr::from_multiple(&template(values)?.success().stdout).unwrap())
 }
 
 /// Each webhook as "name failurePolicy timeoutSeconds path". A path that the replicas fill in is null.
-fn webhooks(rendered: &[Value]) -> Vec<String> {
+pub fn webhooks(rendered: &[Value]) -> Vec<String> {
     let describe = |hook: &Value| {
         let path = &hook["clientConfig"]["service"]["path"];
         let text = format!("{} {} {} {path}", hook["name"], hook["failurePolicy"], hook["timeoutSeconds"]);
@@ -234,6 +234,13 @@ fn bad_values_are_refused_by_name() {
         ("keepScaledValues: [vpa]", "keepScaledValues"),
         ("{keepScaledValues: [hpa], cluster: {enabled: false}}", "needs cluster.enabled"),
         ("{config: {keepScaledValues: [hpa]}, cluster: {enabled: false}}", "needs cluster.enabled"),
+        ("config: {guardrails: [{name: a, limit: {}}]}", "limit"),
+        ("config: {guardrails: [{namespaces: [a]}]}", "name"),
+        ("config: {guardrails: [{name: a, level: fatal}]}", "level"),
+        ("config: {guardrails: [{name: a, selector: {tier: web}}]}", "tier"),
+        ("config: {guardrails: [{name: a, defaults: {replica: {}}}]}", "replica"),
+        ("config: {guardrails: [{name: a, limits: {cpu: {max: 4}}}]}", "max"),
+        ("config: {guardrails: [{name: a, limits: {downscaleWindow: 10m}}]}", "downscaleWindow"),
         ("hostNetwork: true", "ports.webhook"),
     ];
     for (values, culprit) in cases {

@@ -14,6 +14,10 @@ cluster: {quotaShare: 0.8}
 config:
   rules: {unknown-field: error, budget-blocks-drain: "off"}
   exempt: {namespaces: [sandbox], users: [break-glass]}
+  guardrails:
+    - name: production
+      namespaceSelector: {matchLabels: {tier: production}}
+      defaults: {downscaleWindow: 10m, cpu: {maxAllowed: 4}}
 certificates: {source: certManager, clientCAConfigMap: api-server-ca}
 extraArgs: [--warn-only]
 runAsUser: 1000650000

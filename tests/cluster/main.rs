@@ -11,6 +11,8 @@ mod crds;
 mod events;
 mod exposure;
 mod families;
+mod guardrail_entries;
+mod guardrails;
 mod installation;
 mod kept_values;
 mod metrics_apis;

@@ -38,7 +38,7 @@ neighbours:
 {{/*
 One webhook configuration. Takes root, kind and entries. An entry has name, route, mode, families (their names, or
 those of the surroundings) and policy (failurePolicy, timeoutSeconds). It may have needsView, operations,
-reinvocationPolicy and condition (name, expression).
+omittedResources, reinvocationPolicy and condition (name, expression).
 
 An Ignore entry that needs the view is listed in an annotation, from which the replicas fill in its path. A rendered
 path would be reset by each sync. Only one that is installed as the bare route is rendered: pods that know no token may
@@ -128,11 +128,15 @@ webhooks:
     {{- $kinds := merge (include "scalegate.families" . | fromYaml) (include "scalegate.surroundings" . | fromYaml) }}
     {{- range .families }}
     {{- range get $kinds . }}
+    {{- $resources := .resources }}
+    {{- range $.omittedResources }}{{ $resources = without $resources . }}{{ end }}
+    {{- if $resources }}
     - apiGroups: [{{ .group | default `""` }}]
       apiVersions: [{{ .version }}]
-      resources: [{{ join ", " .resources }}]
+      resources: [{{ join ", " $resources }}]
       operations: [{{ $.operations | default (list "CREATE" "UPDATE") | join ", " }}]
       scope: Namespaced
+    {{- end }}
     {{- end }}
     {{- end }}
 {{- end }}

@@ -41,6 +41,12 @@ rules:
     resources: [configmaps]
     resourceNames: [config-autoscaler]
     verbs: [get, list, watch]
+  {{- if include "scalegate.watchesNamespaces" . }}
+  # For the namespaceSelector of a guardrail.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get, list, watch]
+  {{- end }}
   {{- end }}
   {{- if include "scalegate.writesEvents" . }}
   # An admission policy limits the writes to scalegate's own Events, where the cluster has them.

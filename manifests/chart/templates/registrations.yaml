@@ -10,6 +10,16 @@
 {{- end }}
 
 {{- $mutating := list }}
+{{- /* These come first, so that a SimpleAutoScaler gets all its defaults in one patch. */}}
+{{- with include "scalegate.defaultedFamilies" . | fromJsonArray }}
+{{- $unpatched := list "revisions" "podautoscalers" "recommendationscalefactors" }}
+{{- $entry := dict "route" "/mutate" "needsView" true "omittedResources" $unpatched }}
+{{- range . }}
+{{- $policy := dict "failurePolicy" "Ignore" "timeoutSeconds" (get $.Values.families .).timeoutSeconds }}
+{{- $mutating = append $mutating (merge (dict "name" (print . "-guardrails") "mode" "enforce" "families" (list .) "policy" $policy) $entry) }}
+{{- end }}
+{{- $mutating = append $mutating (merge (dict "name" "guardrails-warn" "mode" "warn" "families" . "policy" $lenient) $entry) }}
+{{- end }}
 {{- if has "simplescale" $enabled }}
 {{- $defaults := dict "route" "/mutate" "families" (list "simplescale") }}
 {{- $mutating = append $mutating (merge (dict "name" "defaults" "mode" "enforce" "policy" .Values.families.simplescale) $defaults) }}
