@@ -89,9 +89,10 @@ impl Engine {
         let Some(guarded) = &entry.guarded else { return };
         let around = relations::neighbourhood_of(entry, view);
         match relations::maker(entry, &around) {
-            Maker::Seen | Maker::Unseen => return,
-            Maker::Missing if vantage.may_be_controller => return,
-            Maker::Missing | Maker::None => {}
+            Maker::Seen => return,
+            Maker::Unseen if !names_unserved_maker(entry, &around) => return,
+            Maker::Missing | Maker::Unseen if vantage.may_be_controller => return,
+            Maker::Missing | Maker::Unseen | Maker::None => {}
         }
         let guardrail = match self.config.guardrails.choose(&entry.namespace, &guarded.labels, view) {
             Choice::Applies(guardrail) => guardrail,
@@ -127,6 +128,12 @@ impl Engine {
 /// Whether it says that an autoscaler's controller made it. That controller would undo any patch.
 pub(super) fn is_made(model: &dyn Autoscaler) -> bool {
     model.content().claims().is_some_and(|claims| claims.names_a_maker())
+}
+
+/// Such a maker cannot exist, and the garbage collector never removes what names it.
+fn names_unserved_maker(entry: &Entry, around: &Neighbourhood) -> bool {
+    let maker = entry.claims().and_then(|claims| claims.maker.as_ref());
+    maker.is_some_and(|it| around.coverage(&it.kind) == Coverage::Unsynced && around.has_scale(&it.kind).is_none())
 }
 
 fn has_unnamed_containers<'a>(entry: &'a Entry, around: &Neighbourhood<'a>) -> Option<bool> {

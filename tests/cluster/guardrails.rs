@@ -158,6 +158,18 @@ fn an_invented_owner_excuses_nothing() {
 }
 
 #[test]
+fn an_owner_of_a_kind_that_the_cluster_lacks_excuses_nothing() {
+    let Some(cluster) = Cluster::start() else { return };
+    let folder = Scratch::create();
+    let config = format!("--config={}", folder.write("guardrails.yaml", config().to_string()).display());
+    let webhook = Webhook::options().args(["--cluster", &config]).kubeconfig(cluster.kubeconfig()).start();
+    let owner = json!({"apiVersion": "keda.sh/v1alpha1", "kind": "ScaledObject", "name": "big", "uid": "1", "controller": true});
+    let hpa = with(oversized_hpa("prod-shop"), json!({"metadata": {"ownerReferences": [owner]}}));
+    let answer = webhook.review("/validate", &hpa, None);
+    assert!(answer["allowed"] == false && answer.to_string().contains(RULE), "{answer}");
+}
+
+#[test]
 fn a_guardrail_follows_the_labels_of_a_namespace() {
     let Some(Installation { cluster, .. }) = guarded("moving") else { return };
     for (pool, applies) in [("shared", true), ("own", false)] {
