@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::{
     installation::{Installation, assert_printed, install, set_mode, store_unchecked},
     support::{
+        chart::{self, NAME},
         cluster::{Cluster, PROGRAMS},
         eventually,
         objects::{self, with},
@@ -252,6 +253,19 @@ fn a_simple_autoscaler_gets_the_same_defaults_in_either_order_of_the_entries() {
     cluster.call(reqwest::Method::PUT, path, Some(&registration)).success();
     eventually("each entry gives a part", || write().1 == 2.0);
     assert_eq!(write().0, spec);
+}
+
+#[test]
+fn an_upgrade_removes_and_adds_the_entries() {
+    if !tools::available(&PROGRAMS) {
+        return;
+    }
+    let (cluster, _webhook) = install_guarded();
+    let same_port = format!("--set=service.port={}", cluster.service_address(NAME, NAME).port());
+    chart::install(&cluster, &[&same_port]).success();
+    eventually("the entries are gone", || !is_defaulted(&cluster, "probe"));
+    chart::install(&cluster, &[&same_port, &format!("--set-json=config={}", config())]).success();
+    eventually("the new entries have the token", || is_defaulted(&cluster, "probe"));
 }
 
 #[test]
