@@ -10,6 +10,7 @@ mod report;
 mod rules;
 mod serve;
 mod sources;
+mod triggers;
 
 use std::{path::PathBuf, process::ExitCode};
 
@@ -41,6 +42,7 @@ enum Command {
     Check(check::Arguments),
     Explain(explain::Arguments),
     Rules(rules::Arguments),
+    Triggers(triggers::Arguments),
     /// Write a development CA and a certificate for loopback
     #[command(after_help = "Example:\n  scalegate certs /tmp/certs --host scalegate.scalegate.svc")]
     Certs {
@@ -69,6 +71,7 @@ pub fn run() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Rules(arguments) => rules::run(&arguments),
+        Command::Triggers(arguments) => triggers::run(&arguments),
         Command::Certs { folder, hosts, force } => {
             certs::write_development_set(&folder, &hosts, if force { Existing::Replace } else { Existing::Keep })
                 .and_then(|()| print(|out| writeln!(out, "Wrote ca.crt, tls.crt and tls.key to {}", folder.display())))

@@ -29,6 +29,7 @@ pub use api_kinds::{HPA, SCALED_OBJECT, SIMPLE_AUTOSCALER};
 pub use dials::{Control, Dial, Filling};
 pub use explanation::{Explanation, Question, Table};
 pub use family::{Autoscaler, Extent, Family, Inputs, Intake, Kind, Read, Validation};
+pub use keda::{describe_trigger_type, trigger_types};
 pub use names::check_metadata;
 pub use patch::Patch;
 pub use pod::read_labels;

@@ -25,6 +25,8 @@ pub struct Config {
     pub(super) guardrails: Guardrails,
     #[serde(rename = "keepScaledValues")]
     keep_scaled_values: Vec<KeptFamily>,
+    #[serde(rename = "extraTriggerTypes")]
+    pub(super) extra_trigger_types: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

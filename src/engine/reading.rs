@@ -30,7 +30,13 @@ impl<'a> Reading<'a> {
         }
         let (model, content) = match kind.read {
             Read::Autoscaler(read) => {
-                let inputs = Inputs { kind: kind.api, defaults: &config.defaults, settings, extent };
+                let inputs = Inputs {
+                    kind: kind.api,
+                    defaults: &config.defaults,
+                    extra_trigger_types: &config.extra_trigger_types,
+                    settings,
+                    extent,
+                };
                 (Some(read(object, inputs, &mut reader)), Content::Opaque)
             }
             Read::Content(read) => (None, read(object, &mut reader)),

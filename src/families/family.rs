@@ -77,6 +77,8 @@ pub enum Validation {
 pub struct Inputs<'a> {
     pub kind: &'static ApiKind,
     pub defaults: &'a Defaults,
+    /// The trigger types that the user's build of KEDA adds.
+    pub extra_trigger_types: &'a [String],
     /// The data of the kind's settings object, if we see it.
     pub settings: Option<Labels>,
     pub extent: Extent,

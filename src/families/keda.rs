@@ -3,20 +3,28 @@
 //! What its schema or its operator refuses is an error. KEDA's webhook is optional, so what only that refuses is in doubt.
 
 mod annotations;
+mod conditions;
 mod cron;
 mod cron_syntax;
 mod dials;
 mod explain;
 mod fallback;
+mod form;
 mod hpa_name;
+mod metadata;
 mod modifiers;
 mod scaled_object;
+mod scaler;
+mod scaler_page;
+mod scaler_table;
 mod setting;
 mod trigger;
-mod trigger_types;
+mod trigger_rules;
 mod zero;
 
 use scaled_object::ScaledObject;
+pub use scaler_page::describe_trigger_type;
+pub use scaler_table::trigger_types;
 
 use super::{
     api_kinds::{POD_AUTOSCALER, SCALED_OBJECT},
@@ -44,6 +52,9 @@ pub(super) static FAMILY: Family = Family {
     rules: &[
         &trigger::UNKNOWN_TRIGGER_TYPE,
         &trigger::OLD_METRIC_TYPE_KEY,
+        &trigger_rules::MALFORMED_SETTING,
+        &trigger_rules::REMOVED_SETTING,
+        &trigger_rules::SETTING_WITHOUT_SOURCE,
         &zero::NO_WAY_BACK_FROM_ZERO,
         &zero::IDLE_NOT_BELOW_MIN,
         &fallback::UNUSABLE_FALLBACK,

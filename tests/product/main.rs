@@ -19,6 +19,7 @@ mod patches;
 mod relations;
 mod rules;
 mod severity;
+mod triggers;
 mod values;
 mod writes;
 mod yaml;

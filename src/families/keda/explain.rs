@@ -27,6 +27,13 @@ pub fn explain(scaled: &ScaledObject, question: &Question) -> Explanation {
         explanation.say(format!(
             "Drops to {idle} after {cooldown}s without an active trigger, and looks for one every {polling}s."
         ));
+        // A formula has an activation target of its own.
+        let own_activations = if scaled.modifiers.has_formula() { &[][..] } else { &scaled.triggers };
+        for trigger in own_activations {
+            if let Some(activation) = trigger.activation {
+                explanation.say(format!("Counts {} as active above {activation}.", trigger.metric.source));
+            }
+        }
     }
     scaled.hpa.behavior.explain(&mut explanation);
     explanation.say(format!("Works through the HPA {}.", or_unknown(scaled.hpa_name.name.as_ref())));

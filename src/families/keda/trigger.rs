@@ -2,10 +2,14 @@
 
 use indoc::indoc;
 
+pub use super::conditions::OpenNeed;
 use super::{
+    conditions::{ConditionCheck, TargetUse},
     cron::CronWindow,
-    setting::{required_setting, setting},
-    trigger_types::{IGNORE_METRIC_TYPE, TRIGGER_TYPES},
+    metadata::{self, Metadata},
+    scaler::Scaler,
+    scaler_table,
+    setting::setting,
 };
 use crate::{
     document::{Field, Value},
@@ -13,7 +17,7 @@ use crate::{
         common_rules::{CONTRADICTORY_FIELDS, DUPLICATE_ENTRY},
         family::Inputs,
         hpa::{Goal, Metric, MetricSource},
-        reader::{Given, Reader, missing, out_of_range, record, unknown_value},
+        reader::{Given, Reader, missing, record, unknown_value},
     },
     model::{
         finding::{Doubt, Finding, Findings},
@@ -26,20 +30,21 @@ pub static UNKNOWN_TRIGGER_TYPE: Rule = Rule {
     id: "unknown-trigger-type",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A trigger's type is not one of the 77 that KEDA 2.20 has.",
-    why: "KEDA stores the object and then makes no HPA. It is a warning because your KEDA may be older or newer.",
+    what: "A trigger's type is not one that KEDA has.",
+    why: "KEDA stores the object and then makes no HPA. It is a warning because your KEDA may be newer, or a \
+        vendor's. `scalegate triggers` lists the types, and `extraTriggerTypes` in the config file adds to them.",
     bad: indoc! {"
         kind: ScaledObject
         spec:
           triggers:
           - {type: kafak}
     "},
-    good: indoc! {"
+    good: indoc! {r#"
         kind: ScaledObject
         spec:
           triggers:
-          - {type: kafka, metricType: AverageValue}
-    "},
+          - {type: kafka, metricType: AverageValue, metadata: {bootstrapServers: "kafka:9092", consumerGroup: web}}
+    "#},
 };
 
 pub static OLD_METRIC_TYPE_KEY: Rule = Rule {
@@ -70,24 +75,14 @@ pub struct Trigger<'a> {
     pub uses_cache: bool,
     cache_field: Field<'a>,
     pub metric: Metric<'a>,
+    /// It is active above this value.
+    pub activation: Option<&'a str>,
     pub cron: Option<CronWindow<'a>>,
     /// Its `authenticationRef`.
     #[allow(dead_code)]
     pub authentication: Field<'a>,
     #[allow(dead_code)]
     pub open_needs: Vec<OpenNeed<'a>>,
-}
-
-/// Something that the scaler needs and the metadata lacks, which may yet come from outside the object.
-#[allow(dead_code)]
-pub struct OpenNeed<'a> {
-    pub field: Field<'a>,
-    /// Such as `host`, or `one of host and address`.
-    pub what: String,
-    /// Any of these meets it, if the authentication supplies it.
-    pub parameters: Vec<&'static str>,
-    /// Any of these environment variables meets it. `KEYFromEnv` names them.
-    pub variables: Vec<&'a str>,
 }
 
 /// The kind of object that a trigger stands in.
@@ -111,7 +106,6 @@ impl TriggerHolder {
 /// What the rest of the object means for a trigger.
 #[derive(Clone, Copy)]
 pub struct TriggerUse {
-    #[allow(dead_code)]
     pub holder: TriggerHolder,
     /// The operator does not read it.
     pub is_paused: bool,
@@ -119,8 +113,18 @@ pub struct TriggerUse {
     pub feeds_formula: bool,
 }
 
+impl TriggerUse {
+    fn target_use(self) -> TargetUse {
+        match self.holder {
+            _ if self.feeds_formula => TargetUse::Unused,
+            TriggerHolder::ScaledObject => TargetUse::InHpa,
+            TriggerHolder::ScaledJob => TargetUse::CountsJobs,
+        }
+    }
+}
+
 impl<'a> Trigger<'a> {
-    pub fn read(item: Field<'a>, usage: TriggerUse, _inputs: &Inputs, reader: &mut Reader) -> Self {
+    pub fn read(item: Field<'a>, usage: TriggerUse, inputs: &Inputs, reader: &mut Reader) -> Self {
         record!(reader, item => {
             type_field: "type",
             name: "name",
@@ -131,16 +135,19 @@ impl<'a> Trigger<'a> {
         });
         let effect = "KEDA's schema refuses the trigger";
         let trigger_type = reader.required_text(type_field, effect);
-        if let Some(unknown) = trigger_type.filter(|text| !is_known_type(text)) {
-            let message = format!("KEDA 2.20 has no trigger type {}, and would make no HPA", quoted(unknown));
-            let finding =
-                Finding::new(&UNKNOWN_TRIGGER_TYPE, type_field, message, "check that your KEDA has this scaler");
-            reader.add(finding.meaning_value(reader.findings.suggest(unknown, TRIGGER_TYPES)));
+        let scaler = trigger_type.and_then(scaler_table::find);
+        if let (Some(unknown), None) = (trigger_type, scaler)
+            && !inputs.extra_trigger_types.iter().any(|extra| extra == unknown)
+        {
+            let message = format!("KEDA has no trigger type {}, so {}", quoted(unknown), usage.holder.failure());
+            let help = "if your KEDA has this scaler, name it under extraTriggerTypes in scalegate's config file";
+            let meant = reader.findings.suggest(unknown, scaler_table::trigger_types());
+            reader.add(Finding::new(&UNKNOWN_TRIGGER_TYPE, type_field, message, help).meaning_value(meant));
         }
         reader.text(name);
         reader.text(metric_type);
         reader.require(metadata, effect);
-        reader.string_map(metadata);
+        metadata::check_types(metadata, scaler, reader);
         if authentication.is_written() {
             record!(reader, authentication => { name: "name", kind: "kind" });
             reader.require(name, effect);
@@ -149,31 +156,61 @@ impl<'a> Trigger<'a> {
         }
         let uses_cache = reader.boolean(cache_field) == Given::Known(true);
 
+        let mut trigger = Self {
+            trigger_type,
+            name,
+            uses_cache,
+            cache_field,
+            metric: Metric::unknown_at(metadata),
+            activation: None,
+            cron: None,
+            authentication,
+            open_needs: Vec::new(),
+        };
+        let (Some(trigger_type), Value::Map) = (trigger_type, metadata.value()) else { return trigger };
+
         // From here on it is the operator that reads.
-        let read_settings = |reader: &mut Reader| match trigger_type {
-            _ if metadata.value() != Value::Map => (Metric::unknown_at(metadata), None),
-            None => (Metric::unknown_at(metadata), None),
-            Some(resource @ ("cpu" | "memory")) => {
-                (read_resource_metric(resource, metadata, metric_type, reader), None)
+        let read_settings = |reader: &mut Reader| match (trigger_type, scaler) {
+            // A ScaledJob skips these.
+            ("cpu" | "memory", _) if usage.holder == TriggerHolder::ScaledJob => {}
+            ("cpu" | "memory", Some(scaler)) => {
+                trigger.check_settings(scaler, metadata, usage, reader);
+                trigger.metric = read_resource_metric(trigger_type, metadata, metric_type, reader);
             }
-            Some(trigger_type) => {
-                let is_total = read_is_total(trigger_type, metric_type, usage, reader);
-                let threshold =
-                    if trigger_type == "prometheus" { read_prometheus(metadata, usage, reader) } else { None };
-                let metric = Metric {
-                    source: MetricSource::External(name.text().filter(|name| !name.is_empty()).unwrap_or(trigger_type)),
-                    goal: threshold.and_then(|text| text.parse().ok()).map(if is_total {
-                        Goal::Value
-                    } else {
-                        Goal::AverageValue
-                    }),
-                    field: metadata.get("threshold"),
-                };
-                (metric, (trigger_type == "cron").then(|| CronWindow::read(metadata, reader)))
+            _ => {
+                trigger.metric.source =
+                    MetricSource::External(name.text().filter(|name| !name.is_empty()).unwrap_or(trigger_type));
+                // A type that we do not know may be a slip for cpu, or take other metric types.
+                let Some(scaler) = scaler else { return };
+                let is_total = !scaler.ignores_metric_type && read_is_total(metric_type, usage, reader);
+                if let Some((target, field)) = trigger.check_settings(scaler, metadata, usage, reader) {
+                    trigger.metric.goal =
+                        target.parse().ok().map(if is_total { Goal::Value } else { Goal::AverageValue });
+                    trigger.metric.field = field;
+                }
+                trigger.cron = (trigger_type == "cron").then(|| CronWindow::read(metadata, reader));
             }
         };
-        let (metric, cron) = reader.amending(|finding| finding.waits_for_resume = usage.is_paused, read_settings);
-        Self { trigger_type, name, uses_cache, cache_field, metric, cron, authentication, open_needs: Vec::new() }
+        reader.amending(|finding| finding.waits_for_resume = usage.is_paused, read_settings);
+        trigger
+    }
+
+    /// Returns the target with its place, if it is known and above 0.
+    fn check_settings(
+        &mut self,
+        scaler: &'static Scaler,
+        field: Field<'a>,
+        usage: TriggerUse,
+        reader: &mut Reader,
+    ) -> Option<(&'a str, Field<'a>)> {
+        let findings = &mut reader.findings;
+        let metadata = Metadata::read(scaler, field, self.authentication, usage.holder.failure(), findings);
+        let mut check = ConditionCheck { metadata, findings, open_needs: Vec::new() };
+        let target = check.check_target(usage.target_use());
+        check.check_conditions();
+        self.activation = check.activation();
+        self.open_needs = check.open_needs;
+        target
     }
 }
 
@@ -198,22 +235,14 @@ pub fn check_all(triggers: &[Trigger], holder: TriggerHolder, findings: &mut Fin
     }
 }
 
-fn is_known_type(trigger_type: &str) -> bool {
-    TRIGGER_TYPES.binary_search(&trigger_type).is_ok()
-}
-
 /// Whether the `metricType` of a trigger other than cpu and memory is `Value`.
-fn read_is_total(trigger_type: &str, field: Field, usage: TriggerUse, reader: &mut Reader) -> bool {
-    // A type that we do not know may be a slip for cpu, or take other metric types.
-    if !is_known_type(trigger_type) || IGNORE_METRIC_TYPE.contains(&trigger_type) {
-        return false;
-    }
+fn read_is_total(field: Field, usage: TriggerUse, reader: &mut Reader) -> bool {
     match field.text() {
         None | Some("" | "AverageValue") => false,
         Some("Value") => true,
         Some(other) => {
             // The scaler refuses Utilization itself. Any other word is refused only in the HPA.
-            let doubt = (usage.feeds_formula && other != "Utilization").then_some(Doubt::Tolerated);
+            let doubt = (usage.target_use() != TargetUse::InHpa && other != "Utilization").then_some(Doubt::Tolerated);
             reader.add(unknown_value(field, other, &["AverageValue", "Value"], &reader.findings).with_doubt(doubt));
             false
         }
@@ -226,7 +255,7 @@ fn read_resource_metric<'a>(
     metric_type: Field<'a>,
     reader: &mut Reader,
 ) -> Metric<'a> {
-    record!(reader, metadata => { value: "value", container: "containerName", old_type: "type" });
+    let (value, container, old_type) = (metadata.get("value"), metadata.get("containerName"), metadata.get("type"));
     let (type_field, type_text) = if setting(old_type).is_absent() {
         (metric_type, metric_type.text().map_or(setting(metric_type), Given::Known).non_empty())
     } else {
@@ -245,7 +274,7 @@ fn read_resource_metric<'a>(
     }
     let target_type =
         type_text.known().and_then(|text| reader.one_of(type_field, text, &["Utilization", "AverageValue"]));
-    let goal = required_setting(value, reader).zip(target_type).and_then(|(text, target_type)| match target_type {
+    let goal = setting(value).known().zip(target_type).and_then(|(text, target_type)| match target_type {
         "Utilization" => reader.parse_integer(value, text, i64::MIN..=i64::MAX).map(Goal::Utilization),
         _ => reader.parse_quantity(value, text).map(Goal::AverageValue),
     });
@@ -255,20 +284,4 @@ fn read_resource_metric<'a>(
         Given::Unknown => MetricSource::Unknown,
     };
     Metric { source, goal, field: value }
-}
-
-/// Returns the threshold, if it is above 0.
-fn read_prometheus<'a>(metadata: Field<'a>, usage: TriggerUse, reader: &mut Reader) -> Option<&'a str> {
-    required_setting(metadata.get("serverAddress"), reader);
-    required_setting(metadata.get("query"), reader);
-    let (threshold, activation) = (metadata.get("threshold"), metadata.get("activationThreshold"));
-    if let Some(text) = setting(activation).known() {
-        reader.parse_float(activation, text);
-    }
-    let text = required_setting(threshold, reader)?;
-    let is_positive = reader.parse_float(threshold, text)? > 0.0;
-    if !is_positive && !usage.feeds_formula {
-        reader.add(out_of_range(threshold, "above 0"));
-    }
-    is_positive.then_some(text)
 }

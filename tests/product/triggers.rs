@@ -1,0 +1,109 @@
+//! The settings of KEDA's triggers.
+
+use scalegate::document::yaml;
+use serde_json::{Value, json};
+
+use crate::{
+    gate::{Gate, clean, command, list, warned},
+    support::{
+        objects::{self, with},
+        process::run,
+        scalegate,
+    },
+};
+
+const KAFKA: &str = "kafka, metadata: {bootstrapServers: 'kafka:9092', consumerGroup: web";
+const PROMETHEUS: &str = "prometheus, metadata: {serverAddress: 'http://prometheus', query: sum(jobs)";
+
+/// The start of a trigger, from its type on, and the rest of its metadata.
+fn scaled(start: &str, rest: &str) -> Value {
+    let trigger = yaml::read_file(&format!("{{type: {start}, {rest}}}}}")).remove(0).unwrap().root().to_json();
+    with(objects::scaled_object("default", "web", "web"), json!({"spec": {"triggers": [trigger]}}))
+}
+
+fn findings(object: Value) -> Vec<Value> {
+    list(&command("check", &[object], &[])["findings"]).to_vec()
+}
+
+#[rustfmt::skip]
+const VERDICTS: &[(&str, &str, &str)] = &[
+    (KAFKA, "topic: orders, lagThreshold: ' 50 ', partitionLimitation: '1,4-6'", ""),
+    (KAFKA, "topicFromEnv: TOPIC, limitToPartitionsWithLag: 'True'", ""),
+    ("kafka, metadata: {consumerGroup: web", "topic: orders", "error missing-field bootstrapServers"),
+    (KAFKA, "lagThreshold: '0'", "error value-out-of-range lagThreshold"),
+    (KAFKA, "lagThreshold: many", "error malformed-number lagThreshold"),
+    // Until 2.20 Kafka's numbers were not read as JSON.
+    (KAFKA, "lagThreshold: '05'", "warning malformed-number lagThreshold"),
+    (KAFKA, "offsetResetPolicy: oldest", "warning unknown-value offsetResetPolicy"),
+    (KAFKA, "limitToPartitionsWithLag: 'true'", "warning missing-field topic"),
+    (KAFKA, "topic: a, allowIdleConsumers: '1', limitToPartitionsWithLag: t", "warning contradictory-fields limitToPartitionsWithLag"),
+    (PROMETHEUS, "threshold: '.5'", "error malformed-number threshold"),
+    (PROMETHEUS, "threshold: '5', unsafeSsl: 'yes'", "error unknown-value unsafeSsl"),
+    (PROMETHEUS, "threshold: '5', authModes: bearer", "warning setting-without-source bearerToken"),
+    ("metrics-api, metadata: {url: 'http://api'", "valueLocation: jobs", "warning missing-field targetValue"),
+    ("redis, metadata: {listName: jobs", "host: redis, port: '6379'", ""),
+    ("redis, metadata: {listName: jobs", "host: redis", "warning setting-without-source address"),
+    ("external, metadata: {scalerAddress: 'scaler:9090'", "anything: goes", ""),
+];
+
+#[test]
+fn each_kind_of_fault_gives_exactly_its_finding() {
+    for (start, rest, expected) in VERDICTS {
+        let describe = |row: &Value| ["severity", "rule", "field"].map(|key| row[key].as_str().unwrap()).join(" ");
+        let found: Vec<String> = findings(scaled(start, rest)).iter().map(describe).collect();
+        assert_eq!(found.join("; ").replace("spec.triggers[0].metadata.", ""), *expected, "{start}, {rest}");
+    }
+}
+
+#[test]
+fn an_unknown_key_is_pointed_to_its_spelling_or_its_place() {
+    for (key, help) in [
+        ("topik", "did you mean \"topic\"?"),
+        ("metricType", "beside the trigger's type"),
+        ("maxReplicaCount", "into spec"),
+        ("password", "through a TriggerAuthentication"),
+    ] {
+        let [finding] = &findings(scaled(KAFKA, &format!("{key}: x")))[..] else { panic!("{key}") };
+        assert_eq!(finding["rule"], "unknown-field");
+        assert!(finding["help"].as_str().unwrap().contains(help), "{finding}");
+    }
+}
+
+#[test]
+fn no_finding_quotes_a_credential() {
+    for (start, key, value) in [
+        (KAFKA, "password", "7654321"),
+        (KAFKA, "lagThreshold", "'amqp://user:7654321@broker'"),
+        (PROMETHEUS, "customHeaders", "'Authorization: 7654321'"),
+        ("acme-queue, metadata: {queue: jobs", "pin", "7654321"),
+        ("influxdb, metadata: {query: jobs", "authToken", "'7654321'"),
+        ("ibmmq, metadata: {queueName: jobs", "host", "'7654321@broker'"),
+    ] {
+        let found = json!(findings(scaled(start, &format!("{key}: {value}")))).to_string();
+        assert!(found.contains(&format!("metadata.{key}")), "{found}");
+        assert!(!found.contains("7654321"), "{found}");
+    }
+}
+
+#[test]
+fn a_vendors_type_stops_warning_once_the_config_names_it() {
+    let object = scaled("acme-queue, metadata: {queue: jobs", "depth: '5'");
+    assert_eq!(Gate::configured("extraTriggerTypes: [other]").create(&object), warned("unknown-trigger-type"));
+    assert_eq!(Gate::configured("extraTriggerTypes: [acme-queue]").create(&object), clean());
+}
+
+#[test]
+fn explain_knows_the_default_target_and_the_activation() {
+    let object = with(scaled(KAFKA, "activationLagThreshold: '3'"), json!({"spec": {"minReplicaCount": 0}}));
+    let account = command("explain", &[object], &[]).to_string();
+    assert!(account.contains("Follows kafka, aiming at 10 a pod."), "{account}");
+    assert!(account.contains("Counts kafka as active above 3."), "{account}");
+}
+
+#[test]
+fn the_triggers_command_shows_one_scaler() {
+    let page = run(scalegate().args(["triggers", "kafka"]), "").stdout;
+    assert!(page.contains("The target is lagThreshold."), "{page}");
+    assert!(page.contains("It needs username when sasl is gssapi."), "{page}");
+    assert!(run(scalegate().args(["triggers", "kafak"]), "").stderr.contains("did you mean \"kafka\"?"));
+}
