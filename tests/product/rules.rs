@@ -31,6 +31,15 @@ fn base(kind: &str) -> Value {
     }
 }
 
+/// The cpu trigger's settings mean nothing to another scaler.
+fn sound_trigger(cpu: &Value, trigger_type: &Value) -> Value {
+    match trigger_type.as_str() {
+        None | Some("cpu" | "memory") => cpu.clone(),
+        Some("kafka") => json!({"metadata": {"bootstrapServers": "kafka:9092", "consumerGroup": "web"}}),
+        Some(_) => json!({"metadata": {}}),
+    }
+}
+
 /// Lays a fragment over a sound object. A list item starts from the sound item, unless it is whole already.
 fn complete(base: &Value, fragment: &Value, key: &str) -> Value {
     match (base, fragment) {
@@ -42,6 +51,9 @@ fn complete(base: &Value, fragment: &Value, key: &str) -> Value {
                     .map(|(key, value)| (key.clone(), complete(base.get(key).unwrap_or(&Value::Null), value, key))),
             );
             merged.into()
+        }
+        (Value::Array(_), Value::Array(items)) if key == "triggers" => {
+            items.iter().map(|item| complete(&sound_trigger(&base[0], &item["type"]), item, key)).collect()
         }
         (Value::Array(_), Value::Array(items)) if key != "metrics" => {
             let start = |index| if key == "containers" { &base[index] } else { &base[0] };
@@ -195,7 +207,7 @@ const FAULTS: &[(&str, &str, &str)] = &[
     ("ScaledObject", "spec: {triggers: [{metadata: {value: 70}}]}", "error wrong-type spec.triggers[0].metadata.value"),
     ("ScaledObject", "spec: {triggers: [{metadata: {value: '0'}}]}", "error value-out-of-range spec.triggers[0].metadata.value"),
     ("ScaledObject", "spec: {triggers: [{metricType: Value}]}", "error unknown-value spec.triggers[0].metricType"),
-    ("ScaledObject", "spec: {triggers: [{type: kafka}]}", "error unknown-value spec.triggers[0].metricType"),
+    ("ScaledObject", "spec: {triggers: [{type: kafka, metricType: Utilization}]}", "error unknown-value spec.triggers[0].metricType"),
     ("ScaledObject", "spec: {triggers: [{useCachedMetrics: true}]}", "error contradictory-fields spec.triggers[0].useCachedMetrics"),
     ("ScaledObject", "metadata: {name: a-name-of-fifty-five-characters-is-one-too-many-for-ked}", "warning malformed-name metadata.name"),
     ("ScaledObject", "metadata: {name: a-name-of-sixty-four-characters-does-not-fit-in-a-label-of-kedas}", "error malformed-name metadata.name"),

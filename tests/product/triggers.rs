@@ -40,7 +40,7 @@ const VERDICTS: &[(&str, &str, &str)] = &[
     (PROMETHEUS, "threshold: '.5'", "error malformed-number threshold"),
     (PROMETHEUS, "threshold: '5', unsafeSsl: 'yes'", "error unknown-value unsafeSsl"),
     (PROMETHEUS, "threshold: '5', authModes: bearer", "warning setting-without-source bearerToken"),
-    ("metrics-api, metadata: {url: 'http://api'", "valueLocation: jobs", "warning missing-field targetValue"),
+    ("metrics-api, metadata: {url: 'http://api'", "valueLocation: jobs", "error missing-field targetValue"),
     ("redis, metadata: {listName: jobs", "host: redis, port: '6379'", ""),
     ("redis, metadata: {listName: jobs", "host: redis", "warning setting-without-source address"),
     ("external, metadata: {scalerAddress: 'scaler:9090'", "anything: goes", ""),
