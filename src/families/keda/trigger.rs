@@ -139,7 +139,7 @@ impl<'a> Trigger<'a> {
         if let (Some(unknown), None) = (trigger_type, scaler)
             && !inputs.extra_trigger_types.iter().any(|extra| extra == unknown)
         {
-            let message = format!("KEDA has no trigger type {}, so {}", quoted(unknown), usage.holder.failure());
+            let message = format!("{} is no trigger type of KEDA 2.20, so {}", quoted(unknown), usage.holder.failure());
             let help = "if your KEDA has this scaler, name it under extraTriggerTypes in scalegate's config file";
             let meant = reader.findings.suggest(unknown, scaler_table::trigger_types());
             reader.add(Finding::new(&UNKNOWN_TRIGGER_TYPE, type_field, message, help).meaning_value(meant));
