@@ -5,14 +5,19 @@
 mod annotations;
 mod conditions;
 mod cron;
+mod cron_count;
 mod cron_syntax;
 mod dials;
 mod explain;
 mod fallback;
 mod form;
+mod formula;
+mod formula_syntax;
+mod formula_tokens;
 mod hpa_name;
 mod metadata;
 mod modifiers;
+mod query;
 mod scaled_object;
 mod scaler;
 mod scaler_page;
@@ -57,10 +62,17 @@ pub(super) static FAMILY: Family = Family {
         &trigger_rules::SETTING_WITHOUT_SOURCE,
         &zero::NO_WAY_BACK_FROM_ZERO,
         &zero::IDLE_NOT_BELOW_MIN,
+        &zero::IDLE_ABOVE_ZERO,
         &fallback::UNUSABLE_FALLBACK,
         &cron::MALFORMED_CRON,
         &cron::UNKNOWN_TIME_ZONE,
-        &modifiers::DASHED_FORMULA_VARIABLE,
+        &cron::CRON_MULTIPLIES_REPLICAS,
+        &cron_count::CRON_INSIDE_TOLERANCE,
+        &formula::MALFORMED_FORMULA,
+        &formula::UNKNOWN_FORMULA_NAME,
+        &formula::DASHED_FORMULA_VARIABLE,
+        &query::MALFORMED_QUERY,
+        &query::QUERY_OF_SEVERAL_SERIES,
         &annotations::SURPRISING_PAUSE,
     ],
 };
@@ -79,6 +91,7 @@ impl Autoscaler for ScaledObject<'_> {
         self.hpa.check_metrics(findings);
         self.hpa_name.check(&self.object, findings);
         zero::check(self, findings);
+        cron_count::check(self, findings);
         if let Some(fallback) = &self.fallback {
             fallback.check(&self.triggers, &self.modifiers, self.hpa.max.value, findings);
         }

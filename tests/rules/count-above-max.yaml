@@ -24,3 +24,15 @@ spec:
       - image: registry.example.com/shop/orders:1.4.2
         ports:
         - {containerPort: 8080}
+---
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata: {name: web, namespace: cron-window}
+spec:
+  scaleTargetRef: {name: web}
+  minReplicaCount: 40
+  maxReplicaCount: 50
+  triggers:
+  - type: cron
+    metricType: AverageValue
+    metadata: {timezone: UTC, start: 0 8 * * *, end: 0 18 * * *, desiredReplicas: "60"}

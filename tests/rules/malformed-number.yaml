@@ -39,3 +39,13 @@ spec:
         - {containerPort: 8080}
         resources:
           requests: {cpu: 250m, memory: 512Mi}
+---
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata: {name: web, namespace: cron-leading-zero}
+spec:
+  scaleTargetRef: {name: web}
+  triggers:
+  - type: cron
+    metricType: AverageValue
+    metadata: {timezone: UTC, start: 0 8 * * *, end: 0 18 * * *, desiredReplicas: "05"}

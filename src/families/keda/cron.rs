@@ -10,7 +10,7 @@ use crate::{
     document::Field,
     families::{
         explanation::or_unknown,
-        reader::{Reader, VALUE_OUT_OF_RANGE, out_of_range},
+        reader::{MALFORMED_NUMBER, Reader, VALUE_OUT_OF_RANGE, out_of_range},
     },
     model::{
         finding::{Doubt, Finding},
@@ -69,12 +69,46 @@ pub static UNKNOWN_TIME_ZONE: Rule = Rule {
     "#},
 };
 
+pub static CRON_MULTIPLIES_REPLICAS: Rule = Rule {
+    id: "cron-multiplies-replicas",
+    severity: Severity::Warning,
+    reach: Reach::Object,
+    what: "A cron trigger has `metricType: Value`.",
+    why: "During the window the HPA multiplies the current replicas by `desiredReplicas` at each sync, up to the \
+        maximum.",
+    bad: indoc! {r#"
+        kind: ScaledObject
+        spec:
+          triggers:
+          - type: cron
+            metricType: Value
+            metadata: {timezone: UTC, start: 0 8 * * *, end: 0 18 * * *, desiredReplicas: "3"}
+    "#},
+    good: indoc! {r#"
+        kind: ScaledObject
+        spec:
+          triggers:
+          - type: cron
+            metricType: AverageValue
+            metadata: {timezone: UTC, start: 0 8 * * *, end: 0 18 * * *, desiredReplicas: "3"}
+    "#},
+};
+
+/// For a trigger whose own metric reaches an HPA.
+pub fn check_metric_type(field: Field, reader: &mut Reader) {
+    if field.text() == Some("Value") {
+        let message = "with Value the HPA multiplies the current replicas by desiredReplicas at each sync";
+        reader.add(Finding::new(&CRON_MULTIPLIES_REPLICAS, field, message, "remove metricType"));
+    }
+}
+
 /// A part is `None` if it is faulty or unknown.
 pub struct CronWindow<'a> {
     start: Option<&'a str>,
     end: Option<&'a str>,
     time_zone: Option<&'a str>,
     pub replicas: Option<i64>,
+    pub replicas_field: Field<'a>,
 }
 
 impl<'a> CronWindow<'a> {
@@ -90,8 +124,9 @@ impl<'a> CronWindow<'a> {
                 "give start and end different times",
             ));
         }
-        let replicas = read_replicas(metadata.get("desiredReplicas"), reader);
-        Self { start, end, replicas, time_zone: read_time_zone(metadata.get("timezone"), reader) }
+        let replicas_field = metadata.get("desiredReplicas");
+        let replicas = read_replicas(replicas_field, reader);
+        Self { start, end, replicas, replicas_field, time_zone: read_time_zone(metadata.get("timezone"), reader) }
     }
 
     pub fn describe(&self) -> String {
@@ -116,7 +151,13 @@ fn read_expression<'a>(field: Field<'a>, reader: &mut Reader) -> Option<&'a str>
 
 fn read_replicas(field: Field, reader: &mut Reader) -> Option<i64> {
     let text = required_setting(field, reader)?;
-    match reader.parse_integer(field, text, i64::MIN..=i64::MAX)? {
+    let count = reader.parse_integer(field, text, i64::MIN..=i64::MAX)?;
+    if serde_json::from_str::<serde_json::Number>(text).is_err() {
+        let message = format!("KEDA reads {} as JSON, which has no plus sign or leading zero", quoted(text));
+        reader.add(Finding::new(&MALFORMED_NUMBER, field, message, "").meaning_value(Some(count.to_string())));
+        return None;
+    }
+    match count {
         count @ 1.. => return Some(count),
         0 => reader.add(out_of_range(field, "at least 1")),
         count => {

@@ -22,7 +22,8 @@ pub static UNUSABLE_FALLBACK: Rule = Rule {
     id: "unusable-fallback",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A `fallback` has only cpu and memory triggers to watch, or its behavior needs a formula that is not there.",
+    what: "A `fallback` has only cpu and memory triggers to watch, its behavior needs a formula that is not \
+        there, or the formula's target is no whole number.",
     why: "The workload is scaled, but the fallback does not act: KEDA cannot tell when a cpu or memory metric \
         fails. KEDA's webhook, where it is installed, refuses the first since 2.17 and the second since 2.20.",
     bad: indoc! {"
@@ -77,6 +78,15 @@ impl<'a> Fallback<'a> {
             ));
         }
         if modifiers.has_formula() {
+            if let Some(target) = modifiers.non_integer_target() {
+                let message = "KEDA uses the fallback only if the formula's target is written as a whole number";
+                findings.add(Finding::new(
+                    &UNUSABLE_FALLBACK,
+                    target,
+                    message,
+                    "scale the formula so that its target is whole",
+                ));
+            }
             return;
         }
         if trigger::are_all_resources(triggers) {

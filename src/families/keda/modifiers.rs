@@ -1,8 +1,6 @@
-//! `advanced.scalingModifiers`: a formula over several triggers. Its language is left to KEDA.
+//! `advanced.scalingModifiers`: a formula over several triggers.
 
-use indoc::indoc;
-
-use super::trigger::Trigger;
+use super::{formula, trigger::Trigger};
 use crate::{
     document::Field,
     families::{
@@ -10,36 +8,7 @@ use crate::{
         hpa::{Goal, Metric, MetricSource},
         reader::{Given, MISSING_FIELD, Reader, missing, out_of_range, record},
     },
-    model::{
-        finding::{Doubt, Finding, Findings},
-        rule::{Reach, Rule, Severity},
-    },
-    values::text::quoted,
-};
-
-pub static DASHED_FORMULA_VARIABLE: Rule = Rule {
-    id: "dashed-formula-variable",
-    severity: Severity::Warning,
-    reach: Reach::Object,
-    what: "A scaling formula contains a trigger name that has a dash.",
-    why: "The formula's language reads the dash as a minus, and KEDA refuses the unknown variables. scalegate does \
-        not parse formulas, so this is a warning.",
-    bad: indoc! {r#"
-        kind: ScaledObject
-        spec:
-          advanced:
-            scalingModifiers: {formula: queue-lag * 2, target: "10"}
-          triggers:
-          - {type: kafka, metricType: AverageValue, name: queue-lag}
-    "#},
-    good: indoc! {r#"
-        kind: ScaledObject
-        spec:
-          advanced:
-            scalingModifiers: {formula: queue_lag * 2, target: "10"}
-          triggers:
-          - {type: kafka, metricType: AverageValue, name: queue_lag}
-    "#},
+    model::finding::{Doubt, Finding, Findings},
 };
 
 pub struct Modifiers<'a> {
@@ -121,14 +90,14 @@ impl<'a> Modifiers<'a> {
                 ));
             }
         }
-        let dashed: foldhash::HashSet<&str> =
-            triggers.iter().filter_map(|trigger| trigger.name.text()).filter(|name| name.contains('-')).collect();
-        let formula = self.formula.known().unwrap_or_default();
-        let mut words = formula.split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '-' | '"' | '\''));
-        if let Some(name) = words.find(|word| dashed.contains(word)) {
-            let message = format!("the formula reads the trigger name {} as a subtraction", quoted(name));
-            let help = "rename the trigger with underscores";
-            findings.add(Finding::new(&DASHED_FORMULA_VARIABLE, self.formula_field, message, help));
+        if let Some(text) = self.formula.known() {
+            findings.extend(formula::fault(self.formula_field, text, triggers, findings));
         }
+    }
+
+    /// The formula's target, if it is sound but not written as an integer.
+    pub fn non_integer_target(&self) -> Option<Field<'a>> {
+        let field = self.composite.field;
+        (self.composite.goal.is_some() && field.text()?.parse::<i64>().is_err()).then_some(field)
     }
 }

@@ -5,8 +5,9 @@ use indoc::indoc;
 pub use super::conditions::OpenNeed;
 use super::{
     conditions::{ConditionCheck, TargetUse},
-    cron::CronWindow,
+    cron::{self, CronWindow},
     metadata::{self, Metadata},
+    query,
     scaler::Scaler,
     scaler_table,
     setting::setting,
@@ -155,6 +156,13 @@ impl<'a> Trigger<'a> {
             reader.choice(kind, &["TriggerAuthentication", "ClusterTriggerAuthentication"]);
         }
         let uses_cache = reader.boolean(cache_field) == Given::Known(true);
+        match trigger_type {
+            Some("prometheus") => query::check(metadata, reader),
+            Some("cron") if usage.holder == TriggerHolder::ScaledObject && !usage.feeds_formula => {
+                cron::check_metric_type(metric_type, reader)
+            }
+            _ => {}
+        }
 
         let mut trigger = Self {
             trigger_type,

@@ -16,7 +16,7 @@ use crate::{
 
 pub fn check(scaled: &ScaledObject, findings: &mut Findings) {
     findings.extend(no_way_back_from_zero(scaled));
-    findings.extend(idle_not_below_min(scaled));
+    findings.extend(idle_not_below_min(scaled).or_else(|| idle_above_zero(scaled)));
     findings.extend(unused_periods(scaled));
 }
 
@@ -74,6 +74,49 @@ fn idle_not_below_min(scaled: &ScaledObject) -> Option<Finding> {
         let help = format!("set minReplicaCount above {idle}, or remove idleReplicaCount");
         Finding::new(&IDLE_NOT_BELOW_MIN, scaled.idle_field, message, help)
     })
+}
+
+pub static IDLE_ABOVE_ZERO: Rule = Rule {
+    id: "idle-above-zero",
+    severity: Severity::Warning,
+    reach: Reach::Object,
+    what: "`idleReplicaCount` is above 0.",
+    why: "The HPA stands aside only at 0 replicas. At any other idle count it raises the workload to its minimum, \
+        and KEDA lowers it again.",
+    bad: indoc! {r#"
+        kind: ScaledObject
+        spec:
+          idleReplicaCount: 1
+          minReplicaCount: 3
+          triggers:
+          - type: prometheus
+            name: load
+            metadata:
+              serverAddress: http://prometheus:9090
+              query: 'sum(jobs)'
+              threshold: "5"
+    "#},
+    good: indoc! {r#"
+        kind: ScaledObject
+        spec:
+          idleReplicaCount: 0
+          minReplicaCount: 3
+          triggers:
+          - type: prometheus
+            name: load
+            metadata:
+              serverAddress: http://prometheus:9090
+              query: 'sum(jobs)'
+              threshold: "5"
+    "#},
+};
+
+fn idle_above_zero(scaled: &ScaledObject) -> Option<Finding> {
+    let idle = scaled.idle_replica_count.known().filter(|idle| *idle > 0)?;
+    let message =
+        format!("while the workload is idle, KEDA sets it to {idle} and the HPA raises it again, over and over");
+    let help = "set idleReplicaCount to 0, or remove it and lower minReplicaCount";
+    Some(Finding::new(&IDLE_ABOVE_ZERO, scaled.idle_field, message, help))
 }
 
 /// Both periods serve the step to and from zero. Writing them in vain is one mistake, so it gets one finding.
