@@ -4,6 +4,7 @@ use indoc::indoc;
 
 use super::{
     cron_syntax,
+    form::json_number,
     setting::{NO_HPA, required_setting},
 };
 use crate::{
@@ -152,7 +153,7 @@ fn read_expression<'a>(field: Field<'a>, reader: &mut Reader) -> Option<&'a str>
 fn read_replicas(field: Field, reader: &mut Reader) -> Option<i64> {
     let text = required_setting(field, reader)?;
     let count = reader.parse_integer(field, text, i64::MIN..=i64::MAX)?;
-    if serde_json::from_str::<serde_json::Number>(text).is_err() {
+    if json_number(text).is_none() {
         let message = format!("KEDA reads {} as JSON, which has no plus sign or leading zero", quoted(text));
         reader.add(Finding::new(&MALFORMED_NUMBER, field, message, "").meaning_value(Some(count.to_string())));
         return None;
