@@ -145,7 +145,12 @@ fn unknown_name(
         "a formula cannot read a cpu or memory trigger".to_owned()
     } else {
         let meant = findings.suggest(unknown, variables().chain(formula_syntax::BUILT_INS.split(' ')));
-        meant.map_or_else(|| "give a trigger this name".to_owned(), did_you_mean)
+        let listed: Vec<String> = variables().take(5).map(|name| quoted(name).to_string()).collect();
+        match meant {
+            Some(meant) => did_you_mean(meant),
+            None if listed.is_empty() => "give a trigger this name".to_owned(),
+            None => format!("use a trigger's name, such as {}", listed.join(" or ")),
+        }
     };
     let message = format!("{} is no variable or function of the formula, so {NO_HPA}", quoted(unknown));
     Some(Finding::new(&UNKNOWN_FORMULA_NAME, field, message, help))
