@@ -10,6 +10,7 @@ mod limits;
 mod manifest_rules;
 mod mutation;
 mod old_faults;
+mod provisional;
 mod reading;
 mod report;
 mod severity;

@@ -26,7 +26,7 @@ mod vpa;
 mod workloads;
 
 pub use api_kinds::{HPA, SCALED_OBJECT, SIMPLE_AUTOSCALER};
-pub use dials::{Control, Dial, Filling};
+pub use dials::{Control, Dial, Filling, Place};
 pub use explanation::{Explanation, Question, Table};
 pub use family::{Autoscaler, Extent, Family, Inputs, Intake, Kind, Read, Validation};
 pub use keda::{describe_trigger_type, trigger_types};

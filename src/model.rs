@@ -8,5 +8,6 @@ pub mod known_kinds;
 pub mod metadata;
 pub mod object;
 pub mod rule;
+pub mod supplies;
 pub mod view;
 pub mod workload;

@@ -21,6 +21,7 @@ mod scaled_values;
 mod selectors;
 mod sizing;
 mod subject;
+mod supplies;
 mod targets;
 mod volumes;
 
@@ -56,6 +57,8 @@ pub static RULES: &[&Rule] = &[
     &bounds::BOUND_EXCEEDS_LIMIT,
     &existence::TARGET_NOT_FOUND,
     &existence::SCALE_FACTOR_NOT_FOUND,
+    &supplies::AUTHENTICATION_NOT_FOUND,
+    &supplies::SETTING_NOT_SUPPLIED,
     &targets::NO_SCALE_SUBRESOURCE,
     &targets::TARGET_NOT_TOPMOST,
     &targets::TARGET_AT_ZERO,
@@ -108,6 +111,7 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
         conflicts::check(subject, target, findings);
     }
     existence::check(subject, findings);
+    supplies::check_authentications(subject, findings);
     metrics_apis::check(subject, findings);
     for target in &targets {
         target.entry.inspect(|entry| subject.neighbourhood.note_if_unread(entry));
@@ -123,6 +127,7 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
         targets::check(subject, target, findings);
         containers::check_requests(subject, target, findings);
         containers::check_names(subject, target, findings);
+        supplies::check_needs(subject, target, findings);
         selectors::check(subject, target, findings);
         bounds::check(subject, target, findings);
         goals::check(subject, target, findings);

@@ -64,7 +64,11 @@ fn check_set(set: &Set, format: ReportFormat) -> (Vec<Located>, Summary) {
     rulings.sort_by_key(|(member, ruling)| member.decoded.file.map(|file| (&file.name, range(member, ruling).start)));
     let errors = rulings.iter().filter(|(_, ruling)| ruling.is_error()).count();
     let summary = Summary {
-        autoscalers: set.members.iter().filter(|member| member.decoded.kind.api.role == Role::Autoscaler).count()
+        autoscalers: set
+            .members
+            .iter()
+            .filter(|member| member.decoded.kind.api.role == Role::Autoscaler && !member.decoded.kind.is_auxiliary)
+            .count()
             + stored_autoscalers,
         errors,
         warnings: rulings.len() - errors,

@@ -84,6 +84,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn account(set: &Set, member: &Member, factor: Option<&Factor>) -> Option<Account> {
+    if member.decoded.kind.is_auxiliary {
+        return None;
+    }
     let entry = &member.inspection.entry;
     let mut explanation = set.engine.explain(&member.inspection, set.view, factor)?;
     if let Some(defaulted) = member.defaulted {

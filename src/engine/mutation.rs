@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use super::{Engine, Occasion, Report, Write, guarding::is_made, guardrails::Choice, reading::Reading};
+use super::{Engine, Occasion, Report, Write, guarding::is_made, guardrails::Choice, provisional, reading::Reading};
 use crate::{
     document::{Field, Value},
     families::{Autoscaler, Extent, Filling, Patch},
@@ -49,12 +49,15 @@ impl Engine {
             Some(view) => self.choose_guardrail(write.object, &view.read()),
             None => self.choose_guardrail(write.object, &View::default()),
         };
-        let controls = LazyCell::new(|| model.controls(Origin::Cluster));
+        let mut controls = model.controls(Origin::Cluster);
+        if !matches!(choice, Choice::Undecided(_)) {
+            provisional::reopen(write.object, &mut controls, patch);
+        }
         match choice {
             Choice::Applies(guardrail) => {
                 let mut fills = guardrail.fills(&controls);
                 let by_family = fills.list.extract_if(.., |fill| fill.dial.filling == Filling::ByFamily);
-                by_family.for_each(|fill| patch.overrule(&fill.dial.place, Some(fill.json())));
+                by_family.for_each(|fill| patch.overrule(&fill.dial.place, fill.json()));
                 if fills.list.is_empty() || is_made(model) {
                     return;
                 }
@@ -68,11 +71,8 @@ impl Engine {
                 }
                 fills.additions().into_iter().for_each(|addition| patch.insert(addition));
             }
-            // The review that sees the namespace's labels may come after this one, and must still find the gaps.
             Choice::Undecided(pending) if self.watches_cluster && view.is_none() => {
-                for guardrail in pending {
-                    guardrail.fills(&controls).list.iter().for_each(|fill| patch.overrule(&fill.dial.place, None));
-                }
+                provisional::mark(write.object, &controls, &pending, patch);
             }
             Choice::Undecided(_) | Choice::None => {}
         }

@@ -7,6 +7,13 @@ pub static SIMPLE_AUTOSCALER: ApiKind =
 pub static SCALE_FACTOR: ApiKind =
     autoscaler("autoscale.scale.shikanon.com", "v1alpha1", "RecommendationScaleFactor", "recommendationscalefactors");
 pub static SCALED_OBJECT: ApiKind = autoscaler("keda.sh", "v1alpha1", "ScaledObject", "scaledobjects");
+pub static SCALED_JOB: ApiKind = autoscaler("keda.sh", "v1alpha1", "ScaledJob", "scaledjobs");
+pub static TRIGGER_AUTHENTICATION: ApiKind =
+    autoscaler("keda.sh", "v1alpha1", "TriggerAuthentication", "triggerauthentications");
+pub static CLUSTER_TRIGGER_AUTHENTICATION: ApiKind = ApiKind {
+    scope: Scope::Cluster,
+    ..autoscaler("keda.sh", "v1alpha1", "ClusterTriggerAuthentication", "clustertriggerauthentications")
+};
 pub static KNATIVE_SERVICE: ApiKind = autoscaler("serving.knative.dev", "v1", "Service", "services");
 pub static KNATIVE_CONFIGURATION: ApiKind = autoscaler("serving.knative.dev", "v1", "Configuration", "configurations");
 pub static KNATIVE_REVISION: ApiKind = autoscaler("serving.knative.dev", "v1", "Revision", "revisions");

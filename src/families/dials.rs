@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::{
     document::{Addition, Field, Value},
-    model::dial::{Measure, Source, UNLIMITED},
+    model::dial::{End, Measure, Source, UNLIMITED},
     values::{Duration, FieldPath, Quantity, Step},
 };
 
@@ -20,9 +20,10 @@ pub enum Control<'a> {
         min: Dial<'a>,
         max: Dial<'a>,
     },
-    /// A count below the range, at which the workload rests.
-    Floor {
+    /// One end alone, such as the count at which a workload rests.
+    Bound {
         measure: Measure,
+        end: End,
         dial: Dial<'a>,
     },
     Window {
@@ -77,6 +78,16 @@ pub(super) enum Turn {
     NewItem(&'static str, &'static str),
 }
 
+impl<'a> Control<'a> {
+    pub fn dials_mut(&mut self) -> impl Iterator<Item = &mut Dial<'a>> {
+        let (first, second) = match self {
+            Self::Range { min, max, .. } => (min, Some(max)),
+            Self::Bound { dial, .. } | Self::Window { dial, .. } => (dial, None),
+        };
+        [first].into_iter().chain(second)
+    }
+}
+
 impl<'a> Dial<'a> {
     /// An integer field with the default of its `owner`.
     pub(super) fn integer(place: Place<'a>, value: Option<i64>, owner: &'static str) -> Self {
@@ -103,6 +114,10 @@ impl<'a> Place<'a> {
     pub(super) fn new(base: Field<'a>, way: &'static [Turn], key: &'static str) -> Self {
         // Only annotations have a slash in their keys.
         Self { base, way, key: Some(if key.contains('/') { Step::Entry(key) } else { Step::Key(key) }) }
+    }
+
+    pub fn of_annotation(root: Field<'a>, key: &'static str) -> Self {
+        Self::new(root, &[Turn::Key("metadata"), Turn::Key("annotations")], key)
     }
 
     pub(super) fn of_written(field: Field<'a>) -> Self {

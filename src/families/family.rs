@@ -33,6 +33,8 @@ pub struct Kind {
     pub validation: Validation,
     /// The kind whose one object configures this kind.
     pub settings: Option<&'static ApiKind>,
+    /// It only serves autoscalers, so it is not counted as one, and has no account in `explain`.
+    pub is_auxiliary: bool,
     /// No other project has a kind of this name, so the name alone tells what a manifest means.
     pub has_unique_name: bool,
     /// Served versions beside the watched one.
@@ -131,6 +133,7 @@ impl Kind {
             intake: Intake::Reviewed,
             validation: Validation::AlsoItsOwners,
             settings: None,
+            is_auxiliary: false,
             has_unique_name: false,
             other_versions: &[],
             removed_versions: &[],

@@ -1,12 +1,14 @@
-//! KEDA's ScaledObject, from KEDA 2.16 to 2.20.
+//! KEDA's ScaledObject, ScaledJob and authentications, from KEDA 2.16 to 2.20.
 //!
 //! What its schema or its operator refuses is an error. KEDA's webhook is optional, so what only that refuses is in doubt.
 
 mod annotations;
 mod conditions;
+mod authentication;
 mod cron;
 mod cron_count;
 mod cron_syntax;
+mod demands;
 mod dials;
 mod explain;
 mod fallback;
@@ -18,6 +20,9 @@ mod hpa_name;
 mod metadata;
 mod modifiers;
 mod query;
+mod job_strategy;
+mod modifiers;
+mod scaled_job;
 mod scaled_object;
 mod scaler;
 mod scaler_page;
@@ -32,7 +37,7 @@ pub use scaler_page::describe_trigger_type;
 pub use scaler_table::trigger_types;
 
 use super::{
-    api_kinds::{POD_AUTOSCALER, SCALED_OBJECT},
+    api_kinds::{CLUSTER_TRIGGER_AUTHENTICATION, POD_AUTOSCALER, SCALED_JOB, SCALED_OBJECT, TRIGGER_AUTHENTICATION},
     bounds::min_above_max,
     dials::Control,
     explanation::{Explanation, Question},
@@ -42,18 +47,23 @@ use super::{
 use crate::model::{
     claims::{Claims, HpaRole, MetricsApi, OwnWrites, UpdateMode},
     finding::Findings,
+    kind::ApiKind,
     object::Object,
     view::{Content, Origin},
-    workload::ContainerRef,
 };
 
 pub(super) static FAMILY: Family = Family {
     title: "KEDA",
-    kinds: &[Kind {
-        removed_versions: &[scaled_object::KEDA_1],
-        reshaped_versions: &[scaled_object::KEDA_1],
-        ..Kind::autoscaler(&SCALED_OBJECT, read)
-    }],
+    kinds: &[
+        Kind {
+            removed_versions: &[scaled_object::KEDA_1],
+            reshaped_versions: &[scaled_object::KEDA_1],
+            ..Kind::autoscaler(&SCALED_OBJECT, read)
+        },
+        Kind::autoscaler(&SCALED_JOB, read_job),
+        Kind { removed_versions: &[scaled_object::KEDA_1], ..authentication(&TRIGGER_AUTHENTICATION) },
+        authentication(&CLUSTER_TRIGGER_AUTHENTICATION),
+    ],
     rules: &[
         &trigger::UNKNOWN_TRIGGER_TYPE,
         &trigger::OLD_METRIC_TYPE_KEY,
@@ -74,11 +84,24 @@ pub(super) static FAMILY: Family = Family {
         &query::MALFORMED_QUERY,
         &query::QUERY_OF_SEVERAL_SERIES,
         &annotations::SURPRISING_PAUSE,
+        &job_strategy::JOB_STRATEGY_STARVES,
+        &authentication::UNUSABLE_IDENTITY,
     ],
 };
 
 fn read<'a>(object: &Object<'a>, inputs: Inputs<'a>, reader: &mut Reader) -> Box<dyn Autoscaler + 'a> {
     Box::new(ScaledObject::read(object, &inputs, reader))
+}
+
+fn read_job<'a>(object: &Object<'a>, inputs: Inputs<'a>, reader: &mut Reader) -> Box<dyn Autoscaler + 'a> {
+    Box::new(scaled_job::ScaledJob::read(object, &inputs, reader))
+}
+
+const fn authentication(api: &'static ApiKind) -> Kind {
+    Kind {
+        is_auxiliary: true,
+        ..Kind::autoscaler(api, |object, _, reader| Box::new(authentication::Authentication::read(object, reader)))
+    }
 }
 
 impl Autoscaler for ScaledObject<'_> {
@@ -127,9 +150,8 @@ impl ScaledObject<'_> {
         }
         claims.own_writes = Some(OwnWrites::ThroughScale);
         claims.idles_at_zero = self.resting_replicas() == Some(0);
-        if let Some(name) = self.env_source.text().filter(|name| !name.is_empty()) {
-            claims.containers.push((ContainerRef::Named(name.into()), self.env_source.path()));
-        }
+        // While paused, no trigger is read.
+        demands::add_demands(if self.switches.is_paused { &[] } else { &self.triggers }, self.env_source, &mut claims);
         // Knative's KEDA extension makes ScaledObjects.
         claims.maker = maker_among(&self.object, &[&POD_AUTOSCALER]);
         claims.hpa = self.hpa_name.name.clone().map(|name| HpaRole::Makes {

@@ -97,8 +97,9 @@ impl Revision<'_> {
         let mut claims = self.hpa_spec().claims()?;
         claims.maker = maker_among(&self.object, &[&KNATIVE_SERVICE, &KNATIVE_CONFIGURATION, &KNATIVE_REVISION]);
         // Everything from the Service down to the HPA meets at the PodAutoscaler, which has the Revision's name.
-        claims.makes =
-            self.pod_spec.map(|spec| Box::new(Makes { autoscaler: POD_AUTOSCALER.named(name), pod: read_pod(spec) }));
+        claims.makes = self
+            .pod_spec
+            .map(|spec| Box::new(Makes { autoscaler: POD_AUTOSCALER.named(name), pod: read_pod(spec), pods_each: 1 }));
         if self.scaler != Scaler::Hpa {
             claims.metrics_apis.clear();
         }

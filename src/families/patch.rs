@@ -1,7 +1,7 @@
 //! The defaults that a family fills in.
 
 use foldhash::HashMap;
-use json_patch::{AddOperation, PatchOperation, jsonptr::PointerBuf};
+use json_patch::{AddOperation, PatchOperation, RemoveOperation, jsonptr::PointerBuf};
 use serde_json::Value;
 
 use super::dials::Place;
@@ -20,7 +20,7 @@ pub struct Patch<'a> {
     path: PointerBuf,
     may_cure: Box<dyn FnMut(Finding) -> bool + 'a>,
     /// What to store in place of a family's own default, by the node of a list's item and a key below it.
-    overruled: HashMap<(u32, &'static str), Option<Value>>,
+    overruled: HashMap<(u32, &'static str), Value>,
 }
 
 impl<'a> Patch<'a> {
@@ -29,17 +29,17 @@ impl<'a> Patch<'a> {
         Self { json: Vec::new(), path: PointerBuf::new(), may_cure: Box::new(may_cure), overruled: HashMap::default() }
     }
 
-    /// Has the family store this value in place of its own default, or leave the field absent.
-    pub fn overrule(&mut self, place: &Place, value: Option<Value>) {
+    /// Has the family store this value in place of its own default.
+    pub fn overrule(&mut self, place: &Place, value: Value) {
         if let Some(Step::Key(key)) = place.key {
             self.overruled.insert((place.base.node(), key), value);
         }
     }
 
     /// What to store for a key below `item`, where the family would store `own`.
-    pub(super) fn default_for(&self, item: Field, key: &str, own: &str) -> Option<Value> {
+    pub(super) fn default_for(&self, item: Field, key: &str, own: &str) -> Value {
         let overruled: &HashMap<(u32, &str), _> = &self.overruled;
-        overruled.get(&(item.node(), key)).map_or_else(|| Some(own.into()), Clone::clone)
+        overruled.get(&(item.node(), key)).map_or_else(|| own.into(), Clone::clone)
     }
 
     pub fn insert(&mut self, Addition { parent, step, value }: Addition) {
@@ -51,7 +51,21 @@ impl<'a> Patch<'a> {
         self.add_at(field.steps(), value.into());
     }
 
+    /// Takes out a field that exists.
+    pub fn remove(&mut self, field: Field) {
+        let path = self.pointer(field.steps());
+        self.write(&PatchOperation::Remove(RemoveOperation { path }));
+    }
+
     fn add_at<'s>(&mut self, steps: impl Iterator<Item = Step<'s>>, value: Value) {
+        let operation = PatchOperation::Add(AddOperation { path: self.pointer(steps), value });
+        self.write(&operation);
+        if let PatchOperation::Add(operation) = operation {
+            self.path = operation.path;
+        }
+    }
+
+    fn pointer<'s>(&mut self, steps: impl Iterator<Item = Step<'s>>) -> PointerBuf {
         let mut path = std::mem::take(&mut self.path);
         path.clear();
         for step in steps {
@@ -60,16 +74,16 @@ impl<'a> Patch<'a> {
                 Step::Index(index) => path.push_back(index as usize),
             }
         }
-        let operation = PatchOperation::Add(AddOperation { path, value });
-        self.json.push(if self.json.is_empty() { b'[' } else { b',' });
-        // A JSON value always serializes.
-        _ = serde_json::to_writer(&mut self.json, &operation);
-        if let PatchOperation::Add(operation) = operation {
-            self.path = operation.path;
-        }
+        path
     }
 
-    /// The same, for a change of which the user should hear. Validation comes too late to see that `finding`.
+    fn write(&mut self, operation: &PatchOperation) {
+        self.json.push(if self.json.is_empty() { b'[' } else { b',' });
+        // A JSON value always serializes.
+        _ = serde_json::to_writer(&mut self.json, operation);
+    }
+
+    /// Adds a field with a change of which the user should hear. Validation comes too late to see that `finding`.
     pub fn add_curing(&mut self, field: Field, value: impl Into<Value>, finding: Option<Finding>) {
         if finding.is_none_or(&mut self.may_cure) {
             self.add(field, value);

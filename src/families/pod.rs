@@ -3,7 +3,10 @@
 use super::reader::whole_number;
 use crate::{
     document::{Field, Value},
-    model::workload::{Container, Phase, Pod, Resources, Side},
+    model::{
+        supplies::Supplied,
+        workload::{Container, Phase, Pod, Resources, Side},
+    },
     values::{Labels, Name, Quantity, Requirement, Selector, Test},
 };
 
@@ -16,9 +19,22 @@ pub fn read_pod(spec: Field) -> Option<Pod> {
     let container = |(item, phase): (Field, Phase)| {
         // Only Knative lets a container go without a name, and gives it this one.
         let name = if item.get("name").is_absent() { "user-container" } else { item.get("name").text()? };
-        Some(Container { name: name.into(), phase, resources: read_resources(item.get("resources"))? })
+        Some(Container {
+            name: name.into(),
+            phase,
+            variables: read_variables(item),
+            resources: read_resources(item.get("resources"))?,
+        })
     };
     Some(Pod::new(items.map(container).collect::<Option<_>>()?, read_resources(spec.get("resources"))?))
+}
+
+fn read_variables(container: Field) -> Supplied {
+    let listed = container.get("env");
+    if container.get("envFrom").is_written() || listed.value() == Value::Unknown {
+        return Supplied::ANYTHING;
+    }
+    listed.items().map(|variable| variable.get("name").text()).collect()
 }
 
 fn read_resources(field: Field) -> Option<Resources> {

@@ -4,6 +4,7 @@ use std::{fmt, sync::Arc};
 
 use super::{
     kind::{GroupKind, Reference},
+    supplies::Demands,
     workload::{Amount, Container, ContainerRef, Pod, Side, Workload},
 };
 use crate::values::{FieldPath, Name, Quantity, Selector, text};
@@ -26,6 +27,8 @@ pub struct Claims {
     pub containers: Vec<(ContainerRef, FieldPath)>,
     /// Each object from which it reads a scale factor.
     pub factors: Vec<(Reference, FieldPath)>,
+    /// What its triggers ask of other objects.
+    pub demands: Option<Box<Demands>>,
     /// The owner whose controller made it, if that is an autoscaler too. Any other owner is no maker.
     pub maker: Option<Arc<Reference>>,
     /// What it says of the objects that its own controller makes.
@@ -77,6 +80,8 @@ pub struct Makes {
     pub autoscaler: Reference,
     /// The pod of the target.
     pub pod: Option<Pod>,
+    /// How many of those run for one replica.
+    pub pods_each: i64,
 }
 
 impl Claims {
@@ -91,6 +96,7 @@ impl Claims {
             selects_pods: true,
             containers: Vec::new(),
             factors: Vec::new(),
+            demands: None,
             maker: None,
             makes: None,
             hpa: None,
@@ -106,6 +112,11 @@ impl Claims {
         self.writes.iter().find(|write| write.slot == Slot::Replicas && write.mode != UpdateMode::Paused)
     }
 
+    pub fn authentications(&self) -> impl Iterator<Item = &Reference> {
+        let triggers = self.demands.iter().flat_map(|demands| &demands.triggers);
+        triggers.filter_map(|trigger| Some(&trigger.authentication.as_ref()?.0))
+    }
+
     /// Whether an owner or a label says that another autoscaler's controller made it.
     pub fn names_a_maker(&self) -> bool {
         self.maker.is_some() || matches!(self.hpa, Some(HpaRole::Is { labelled_maker: Some(_), .. }))
@@ -113,7 +124,8 @@ impl Claims {
 
     /// A measure of the work that comparing these claims takes.
     pub fn size(&self) -> usize {
-        1 + self.writes.len() + self.reads.len() + self.amount_goals.len() + self.containers.len()
+        let demands = self.demands.as_ref().map_or(0, |demands| demands.triggers.len());
+        1 + demands + self.writes.len() + self.reads.len() + self.amount_goals.len() + self.containers.len()
     }
 
     /// Drops what it says of metrics, for an autoscaler that reads none.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::kind::Reference;
+use super::{kind::Reference, supplies::Supplied};
 use crate::values::{Labels, Name, Quantity, Selector, text};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,6 +44,8 @@ pub struct Pod {
 pub struct Container {
     pub name: Name,
     pub phase: Phase,
+    /// The names of its environment.
+    pub variables: Supplied,
     pub resources: Resources,
 }
 

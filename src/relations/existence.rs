@@ -82,25 +82,28 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
     }
 }
 
+/// Whether an object from a file has the missing name behind a prefix, or with a slip.
+pub fn looks_meant(missing: &Reference, entry: &Entry) -> bool {
+    let has_prefix = entry.name.strip_suffix(missing.name.as_str()).is_some_and(|prefix| prefix.ends_with('-'));
+    entry.origin == Origin::File
+        && (has_prefix || text::is_typo(&missing.name, &entry.name))
+        && names::is_dns_subdomain(&entry.name)
+}
+
 /// The workload that a missing target looks like a slip for.
 fn probably_meant<'a>(subject: &Subject<'a>, missing: &Reference) -> Option<&'a Arc<Entry>> {
     let neighbourhood = subject.neighbourhood;
     // We do not read other kinds, so the files may well hold the target.
     WORKLOADS.iter().find(|kind| kind.is(&missing.kind))?;
     neighbourhood.workloads_named(&missing.name).find(|entry| WORKLOADS.contains(&entry.kind)).or_else(|| {
-        let is_alike = |entry: &&Arc<Entry>| {
-            let has_prefix = entry.name.strip_suffix(missing.name.as_str()).is_some_and(|prefix| prefix.ends_with('-'));
-            let is_near = || text::is_typo(&missing.name, &entry.name);
-            entry.origin == Origin::File && (has_prefix || is_near()) && names::is_dns_subdomain(&entry.name)
-        };
         let is_free = |entry: &&Arc<Entry>| {
             let reference = entry.reference();
             let users = neighbourhood.autoscalers_of(&reference, entry.workload().map(|workload| &workload.labels));
             users.chain(neighbourhood.borrowers_of(&reference)).next().is_none()
         };
         // A review must not search a namespace.
-        let candidates = (subject.entry.origin == Origin::File).then(|| neighbourhood.workloads_like(missing));
-        candidates?.filter(is_alike).find(is_free)
+        let candidates = (subject.entry.origin == Origin::File).then(|| neighbourhood.objects_like(missing));
+        candidates?.filter(|entry| looks_meant(missing, entry)).find(is_free)
     })
 }
 

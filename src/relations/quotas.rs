@@ -113,7 +113,7 @@ pub fn for_each_limit(subject: &Subject, pod: Option<&Pod>, mut judge: impl FnMu
 
 pub fn check(subject: &Subject, target: &Scaled, findings: &mut Findings) {
     // A replica of any other kind need not be one pod.
-    let is_pods = target.reference.kind.group == "apps" || target.workload.is_some();
+    let is_pods = target.reference.kind.group == "apps" || target.workload.is_some() || subject.claims.makes.is_some();
     let Some(write) = subject.claims.replicas().filter(|_| is_pods) else { return };
     // Nobody chose a default maximum.
     let max = write.max.as_ref().filter(|max| max.provenance == Provenance::Written);
@@ -127,8 +127,11 @@ pub fn check(subject: &Subject, target: &Scaled, findings: &mut Findings) {
             }
             (QuotaKey::Resource(..), None) => return,
         };
-        let others =
-            target.entry.map_or(Quantity::ZERO, |entry| subject.neighbourhood.sum_of_minimums(limit.key, Some(entry)));
+        let each = each.saturating_mul(subject.claims.makes.as_ref().map_or(1, |makes| makes.pods_each));
+        // A workload that we do not see may be one of the others, under another name.
+        let is_seen = target.entry.is_some() || subject.entry.is(&target.reference);
+        let own = target.entry.map(|entry| &**entry);
+        let others = if is_seen { subject.neighbourhood.sum_of_minimums(limit.key, own) } else { Quantity::ZERO };
         let demand = Demand { limit, each, others };
         let alone = max.and_then(|max| demand.maximum_alone(max));
         // Where this workload is the only one, its maximum tells the same.

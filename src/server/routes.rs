@@ -1,6 +1,6 @@
 //! The webhook's HTTP routes, and who may see the cluster through them.
 
-use std::sync::{Arc, atomic::Ordering};
+use std::sync::{Arc, LazyLock, atomic::Ordering};
 
 use axum::{
     Router,
@@ -10,7 +10,7 @@ use axum::{
     response::Response,
     routing::post,
 };
-use tracing::Instrument;
+use tracing::{Instrument, Level, Span};
 
 use super::{
     dispatch::{self, Rejection},
@@ -38,8 +38,9 @@ async fn handle(state: Arc<State>, route: Route, enforcement: Enforcement, reque
     let _in_flight = state.metrics.start_review();
     let is_http1 = request.version() < Version::HTTP_2;
     let call = Call { route, enforcement, caller: caller(&state, request.uri().path()) };
-    let span = tracing::info_span!("review", id = state.last_review_id.fetch_add(1, Ordering::Relaxed) + 1);
-    let mut response = match decide(&state, call, request.into_body()).instrument(span.clone()).await {
+    // Making a span is a fortieth of a small review, so it waits until there is a line to log.
+    let span = LazyLock::new(|| tracing::info_span!("review", id = state.last_review_id.fetch_add(1, Ordering::Relaxed) + 1));
+    let mut response = match decide(&state, call, request.into_body(), &|| span.clone()).await {
         Ok(json) => {
             let mut response = Response::new(Body::from(json));
             response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
@@ -64,9 +65,11 @@ fn caller(state: &State, path: &str) -> Caller {
     }
 }
 
-async fn decide(state: &Arc<State>, call: Call, body: Body) -> Result<Vec<u8>, Rejection> {
+async fn decide(state: &Arc<State>, call: Call, body: Body, span: &(dyn Fn() -> Span + Sync)) -> Result<Vec<u8>, Rejection> {
     let view = if call.caller == Caller::Stranger { None } else { state.view.as_ref() };
-    let mut judged = dispatch::judge(state, view, call.route, body).await?;
+    let whole_span = if tracing::enabled!(Level::DEBUG) { span() } else { Span::none() };
+    let mut judged = dispatch::judge(state, view, call.route, body).instrument(whole_span.clone()).await?;
+    let _entered = if judged.answer.report.has_errors() { span() } else { whole_span }.entered();
     // Recorded first, so that a gradual rollout shows what enforcement would refuse.
     record(state, call, &judged.answer, judged.started);
     if call.enforcement == Enforcement::WarnOnly {

@@ -35,6 +35,33 @@ fn keda() {
 }
 
 #[test]
+fn keda_job() {
+    assert_guarded(objects::scaled_job("keda-job", "batch"), json!({"spec": {"triggers": []}}), "missing-field");
+}
+
+#[test]
+fn keda_authentications() {
+    let good = objects::object(
+        "keda.sh/v1alpha1",
+        "TriggerAuthentication",
+        "keda-auth",
+        "queue",
+        json!({"podIdentity": {"provider": "aws"}}),
+    );
+    let fault = json!({"spec": {"podIdentity": {"provider": "amazon"}}});
+    assert_guarded(good.clone(), fault.clone(), "unknown-value");
+
+    let Some(Installation { cluster, .. }) = shared("keda-cluster-auth") else { return };
+    let cluster_wide = with(good, json!({"kind": "ClusterTriggerAuthentication", "metadata": {"namespace": null}}));
+    assert!(cluster.create(&with(cluster_wide.clone(), fault)).refused_for("unknown-value"));
+    let mut job = objects::scaled_job("keda-cluster-auth", "queue");
+    job["spec"]["triggers"][0]["authenticationRef"]["kind"] = "ClusterTriggerAuthentication".into();
+    eventually("the missing one is seen", || cluster.dry_run(&job).warned_of("authentication-not-found"));
+    cluster.create(&cluster_wide).success();
+    eventually("the new one is seen", || !cluster.dry_run(&job).warned_of("authentication-not-found"));
+}
+
+#[test]
 fn knative_service() {
     let fault = json!({"spec": {"template": bad_window()}});
     assert_guarded(objects::knative_service("knative-service", "web"), fault, "malformed-duration");

@@ -162,11 +162,15 @@ fn a_guardrails_default_comes_before_the_general_one_in_either_order_of_calls() 
     let object = objects::simple_autoscaler("shop", "web", "web");
     for (env, expected) in [("prod", "4"), ("dev", "1")] {
         let (blind, seeing) = (Gate::blinkered(config), Gate::seeing(&[namespace(env)]).with_config(config));
+        assert_eq!(
+            blind.mutate(&object).0["spec"],
+            Gate::default().mutate(&object).0["spec"],
+            "the second call may fail"
+        );
         for [first, second] in [[&blind, &seeing], [&seeing, &blind]] {
-            assert_eq!(
-                second.mutate(&first.mutate(&object).0).0["spec"]["policy"][0]["update"]["maxAllowed"],
-                expected
-            );
+            let stored = second.mutate(&first.mutate(&object).0).0;
+            assert_eq!(stored["spec"]["policy"][0]["update"]["maxAllowed"], expected);
+            assert_eq!(stored["metadata"]["annotations"]["scalegate/provisional-defaults"], Value::Null);
         }
     }
 }

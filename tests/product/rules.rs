@@ -21,6 +21,8 @@ fn base(kind: &str) -> Value {
         "VerticalPodAutoscaler" => objects::vpa(namespace, name, name),
         "Service" => objects::knative_service(namespace, name),
         "Deployment" => objects::deployment(namespace, name),
+        "ScaledJob" => objects::scaled_job(namespace, name),
+        "TriggerAuthentication" => objects::object("keda.sh/v1alpha1", kind, namespace, name, json!({})),
         "Rollout" => objects::object("argoproj.io/v1alpha1", kind, namespace, name, json!({})),
         "APIService" => objects::object("apiregistration.k8s.io/v1", kind, "", name, json!({})),
         "CustomResourceDefinition" => objects::object("apiextensions.k8s.io/v1", kind, "", name, json!({})),
@@ -57,7 +59,10 @@ fn complete(base: &Value, fragment: &Value, key: &str) -> Value {
         }
         (Value::Array(_), Value::Array(items)) if key != "metrics" => {
             let start = |index| if key == "containers" { &base[index] } else { &base[0] };
-            items.iter().enumerate().map(|(index, item)| complete(start(index), item, key)).collect()
+            let is_whole = |item: &Value| key == "triggers" && item["type"] == "azure-queue";
+            let completed =
+                |(index, item)| if is_whole(item) { Value::clone(item) } else { complete(start(index), item, key) };
+            items.iter().enumerate().map(completed).collect()
         }
         _ => fragment.clone(),
     }

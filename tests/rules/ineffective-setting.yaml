@@ -44,3 +44,26 @@ spec:
       - image: registry.example.com/shop/search:1.4.2
         ports:
         - {containerPort: 8080}
+---
+apiVersion: keda.sh/v1alpha1
+kind: ScaledJob
+metadata: {name: batch, namespace: job-with-a-cpu-trigger}
+spec:
+  jobTargetRef:
+    template:
+      spec:
+        containers: [{name: app, envFrom: [{secretRef: {name: queue}}]}]
+  triggers:
+  - {type: cpu, metricType: Utilization, metadata: {value: "70"}}
+---
+apiVersion: keda.sh/v1alpha1
+kind: ScaledJob
+metadata: {name: batch, namespace: job-with-a-bad-percentage}
+spec:
+  jobTargetRef:
+    template:
+      spec:
+        containers: [{name: app, envFrom: [{secretRef: {name: queue}}]}]
+  scalingStrategy: {strategy: custom, customScalingRunningJobPercentage: 50%}
+  triggers:
+  - {type: azure-queue, metadata: {queueName: orders, connectionFromEnv: QUEUE, queueLengthStrategy: all}}

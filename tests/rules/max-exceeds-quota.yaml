@@ -180,3 +180,22 @@ kind: ResourceQuota
 metadata: {name: team, namespace: vpa-limits-in-proportion}
 spec:
   hard: {limits.memory: 10Gi}
+---
+apiVersion: keda.sh/v1alpha1
+kind: ScaledJob
+metadata: {name: batch, namespace: job-of-two-pods}
+spec:
+  jobTargetRef:
+    template:
+      spec:
+        containers: [{name: app, envFrom: [{secretRef: {name: queue}}]}]
+    parallelism: 2
+  maxReplicaCount: 5
+  triggers:
+  - {type: azure-queue, metadata: {queueName: orders, connectionFromEnv: QUEUE, queueLengthStrategy: all}}
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata: {name: team, namespace: job-of-two-pods}
+spec:
+  hard: {pods: "8"}

@@ -74,3 +74,16 @@ spec:
   - type: cpu
     metricType: Utilization
     metadata: {value: '70'}
+---
+apiVersion: keda.sh/v1alpha1
+kind: ScaledJob
+metadata: {name: batch, namespace: job}
+spec:
+  jobTargetRef:
+    template:
+      spec:
+        containers: [{name: app, envFrom: [{secretRef: {name: queue}}]}]
+  minReplicaCount: 20
+  maxReplicaCount: 5
+  triggers:
+  - {type: azure-queue, metadata: {queueName: orders, connectionFromEnv: QUEUE, queueLengthStrategy: all}}

@@ -55,3 +55,14 @@ spec:
   - field: spec.replicas
     type: other
     update: {minAllowed: 2, maxAllowed: 80}
+---
+apiVersion: keda.sh/v1alpha1
+kind: ScaledJob
+metadata: {name: batch, namespace: strict-job}
+spec:
+  jobTargetRef:
+    template:
+      spec:
+        containers: [{name: app, envFrom: [{secretRef: {name: queue}}]}]
+  triggers:
+  - {type: azure-queue, metadata: {queueName: orders, connectionFromEnv: QUEUE, queueLengthStrategy: all}}

@@ -41,6 +41,13 @@ pub fn scaled_object(namespace: &str, name: &str, target: &str) -> Value {
     object("keda.sh/v1alpha1", "ScaledObject", namespace, name, spec)
 }
 
+pub fn scaled_job(namespace: &str, name: &str) -> Value {
+    let queue =
+        json!({"type": "azure-queue", "metadata": {"queueName": "orders"}, "authenticationRef": {"name": name}});
+    let spec = json!({"jobTargetRef": {"template": {"spec": pod_spec()}}, "maxReplicaCount": 10, "triggers": [queue]});
+    object("keda.sh/v1alpha1", "ScaledJob", namespace, name, spec)
+}
+
 /// One cpu policy that is left to the defaults. It reads the factor named like the target.
 pub fn simple_autoscaler(namespace: &str, name: &str, target: &str) -> Value {
     let policy = json!({

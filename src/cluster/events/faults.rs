@@ -44,7 +44,7 @@ impl Faults {
         own: impl Iterator<Item = &'static Rule>,
         related: impl Iterator<Item = &'a Ruling>,
     ) {
-        if kind.api.role != Role::Autoscaler {
+        if kind.api.role != Role::Autoscaler || kind.is_auxiliary {
             return;
         }
         let mut digests: Vec<_> = own.map(|rule| (rule, 0)).collect();

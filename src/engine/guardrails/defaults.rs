@@ -35,7 +35,11 @@ impl Guardrail {
                     let value = fit(self.defaults.of(*measure).min, dial);
                     list.extend(value.map(|value| Fill { dial, measure: *measure, end: End::Both, value }));
                 }
-                Control::Floor { .. } => {}
+                Control::Bound { measure, end, dial } => {
+                    let Bounds { min, max } = self.defaults.of(*measure);
+                    let value = fit(if *end == End::Max { max } else { min }, dial);
+                    list.extend(value.map(|value| Fill { dial, measure: *measure, end: *end, value }));
+                }
             }
         }
         Fills { guardrail: self, list }

@@ -69,7 +69,7 @@ impl Guardrails {
                     add(measure, End::Min, min);
                     add(measure, End::Max, max);
                 }
-                Control::Floor { measure, dial } => add(measure, End::Min, dial),
+                Control::Bound { measure, end, dial } => add(measure, *end, dial),
                 Control::Window { measure, dial } => add(measure, End::Both, dial),
             }
         }

@@ -76,6 +76,16 @@ impl Switches {
     }
 }
 
+/// Whether a ScaledJob is paused. It knows none of the other switches.
+pub fn read_job_pause(object: &Object, reader: &mut Reader) -> bool {
+    for field in [PAUSED_REPLICAS, PAUSED_SCALE_IN, PAUSED_SCALE_OUT].map(|key| object.annotation(key)) {
+        let finding =
+            || Finding::new(&UNKNOWN_ANNOTATION, field, "a ScaledJob ignores this annotation", format!("use {PAUSED}"));
+        reader.findings.extend(field.is_written().then(finding));
+    }
+    read_switch(object.annotation(PAUSED), reader)
+}
+
 /// Whether it is on.
 fn read_switch(field: Field, reader: &mut Reader) -> bool {
     let Some(text) = reader.text(field).known() else { return field.value() == Value::Unknown && field.is_written() };

@@ -17,7 +17,6 @@ use crate::{
 };
 
 /// Something that the scaler needs and the metadata lacks, which may yet come from outside the object.
-#[allow(dead_code)]
 pub struct OpenNeed<'a> {
     pub field: Field<'a>,
     /// Such as `host`, or `one of host and address`.

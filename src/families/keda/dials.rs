@@ -3,7 +3,7 @@
 use super::{scaled_object::ScaledObject, trigger};
 use crate::{
     families::dials::{Control, Dial, Place, Turn},
-    model::dial::{Measure, UNLIMITED},
+    model::dial::{End, Measure, UNLIMITED},
     values::Quantity,
 };
 
@@ -37,7 +37,7 @@ pub fn controls<'a>(scaled: &ScaledObject<'a>) -> Vec<Control<'a>> {
         Control::Window { measure: Measure::DownscaleWindow, dial: down },
     ];
     if idle.is_some() && can_rest {
-        controls.push(Control::Floor { measure, dial: count("idleReplicaCount", idle, 0) });
+        controls.push(Control::Bound { measure, end: End::Min, dial: count("idleReplicaCount", idle, 0) });
     }
     controls
 }

@@ -80,9 +80,7 @@ pub struct Trigger<'a> {
     pub activation: Option<&'a str>,
     pub cron: Option<CronWindow<'a>>,
     /// Its `authenticationRef`.
-    #[allow(dead_code)]
     pub authentication: Field<'a>,
-    #[allow(dead_code)]
     pub open_needs: Vec<OpenNeed<'a>>,
 }
 
@@ -90,7 +88,6 @@ pub struct Trigger<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TriggerHolder {
     ScaledObject,
-    #[allow(dead_code)]
     ScaledJob,
 }
 

@@ -10,6 +10,7 @@ use crate::{
         metadata::Metadata,
         object::Object,
         rule::{Rule, Severity},
+        supplies::Supplied,
         workload::{Resources, Workload},
     },
     values::{Factor, Labels, Name, Quantity, Selector},
@@ -44,6 +45,8 @@ pub enum Content {
     Workload(Workload),
     /// A scale-factor object, and the factor that it has published.
     Factor(Option<Factor>),
+    /// The parameters that it gives a trigger.
+    Authentication(Supplied),
     /// What a LimitRange says of each container.
     ContainerRange(ContainerRange),
     /// The hard limits of a ResourceQuota without scopes.

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     model::{
-        claims::{Choice, Target},
+        claims::{Choice, Claims, Target},
         kind::{ApiKind, GroupKind, Reference, Role, Scope},
         known_kinds::{API_SERVICE, CUSTOM_RESOURCE_DEFINITION},
         workload::Workload,
@@ -125,8 +125,21 @@ impl<'a> Neighbourhood<'a> {
         self.shards(Role::Workload).filter_map(move |shard| self.named(shard, name))
     }
 
-    /// Some workloads of a kind, for a guess at what a name means: those that end in its last word, and the first few.
-    pub fn workloads_like(&self, reference: &Reference) -> impl Iterator<Item = &'a Arc<Entry>> {
+    /// The authentications of any kind that have this name.
+    pub fn authentications_named(&self, name: &str) -> impl Iterator<Item = &'a Arc<Entry>> {
+        let named = self.shards(Role::Autoscaler).filter_map(move |shard| self.named(shard, name));
+        named.filter(|entry| matches!(entry.content, Content::Authentication(_)))
+    }
+
+    /// The autoscalers from files that name an authentication.
+    pub fn users_of_authentication(&self, authentication: &Reference) -> impl Iterator<Item = &'a Arc<Entry>> {
+        let uses_it = move |claims: &Claims| claims.authentications().any(|used| used == authentication);
+        self.autoscalers(IndexKey::UsesAuthentication(&authentication.name))
+            .filter(move |entry| entry.claims().is_some_and(uses_it))
+    }
+
+    /// Some objects of a kind, for a guess at what a name means: those that end in its last word, and the first few.
+    pub fn objects_like(&self, reference: &Reference) -> impl Iterator<Item = &'a Arc<Entry>> {
         const MAX_OF_EACH: usize = 256;
         let keys = [IndexKey::last_word(&reference.name), IndexKey::Namespace];
         let shard = self.view.shard(&reference.kind).into_iter();
@@ -274,12 +287,16 @@ impl<'a> Neighbourhood<'a> {
     }
 
     fn named(&self, shard: &'a Shard, name: &str) -> Option<&'a Arc<Entry>> {
-        let candidates = shard.get(self.namespace, name).into_iter();
+        let candidates = shard.get(self.namespace_in(shard), name).into_iter();
         self.overlaid(shard, candidates).find(|entry| entry.is_named && entry.name == name)
     }
 
     fn find(&self, shard: &'a Shard, key: IndexKey) -> impl Iterator<Item = &'a Arc<Entry>> + use<'a> {
-        self.overlaid(shard, shard.find(self.namespace, key))
+        self.overlaid(shard, shard.find(self.namespace_in(shard), key))
+    }
+
+    fn namespace_in(&self, shard: &Shard) -> &'a str {
+        if shard.kind.scope == Scope::Cluster { "" } else { self.namespace }
     }
 
     /// The overlay is in no index, so it is a candidate in every search of its kind.

@@ -5,7 +5,7 @@ use std::{hash::BuildHasher, sync::Arc};
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::entry::{Entry, Origin};
+use super::entry::{Content, Entry, Origin};
 use crate::{
     model::{claims::Choice, kind::ApiKind},
     values::{Name, Selector},
@@ -30,8 +30,9 @@ pub enum IndexKey<'a> {
     TargetName(&'a str),
     HpaName(&'a str),
     TemplateSource(&'a str),
+    UsesAuthentication(&'a str),
     ApiGroup(&'a str),
-    /// What follows the last dash in the name of a workload from a file.
+    /// What follows the last dash in the name of an object from a file, if others refer to its kind.
     LastWord(&'a str),
     Label(&'a str, &'a str),
     PodLabel(&'a str, &'a str),
@@ -214,10 +215,17 @@ fn fixed_keys(entry: &Entry) -> Vec<IndexKey<'_>> {
     if let Some(Choice::Named(target)) = entry.claims().map(|claims| &claims.target.choice) {
         keys.push(IndexKey::TargetName(target));
     }
+    // These serve guesses at what a name in a file means.
+    if entry.origin == Origin::File {
+        let authentications = entry.claims().into_iter().flat_map(|claims| claims.authentications());
+        keys.extend(authentications.map(|used| IndexKey::UsesAuthentication(&used.name)));
+        let is_referred_to = matches!(entry.content, Content::Workload(_) | Content::Authentication(_));
+        keys.extend(is_referred_to.then(|| IndexKey::last_word(&entry.name)));
+    }
     keys.extend(entry.api_group().map(IndexKey::ApiGroup));
     if let Some(workload) = entry.workload() {
         keys.extend(entry.template_source().map(|source| IndexKey::TemplateSource(&source.name)));
-        keys.extend((entry.origin == Origin::File).then(|| IndexKey::last_word(&entry.name)));
+
         keys.extend(workload.labels.iter().map(|(key, value)| IndexKey::Label(key, value)));
         keys.extend(workload.pod_labels.iter().map(|(key, value)| IndexKey::PodLabel(key, value)));
     }

@@ -1,0 +1,159 @@
+//! A trigger against its authentication and its container's environment.
+
+use std::sync::Arc;
+
+use indoc::indoc;
+
+use super::{
+    existence::looks_meant,
+    subject::{Scaled, Subject},
+};
+use crate::{
+    model::{
+        finding::{Finding, Findings},
+        kind::Reference,
+        rule::{Reach, Rule, Severity},
+        supplies::{Need, TriggerDemand},
+        view::{Content, Coverage, Entry, Origin},
+    },
+    values::{
+        FieldPath,
+        text::{self, quoted},
+    },
+};
+
+pub static AUTHENTICATION_NOT_FOUND: Rule = Rule {
+    id: "authentication-not-found",
+    severity: Severity::Warning,
+    reach: Reach::Relation,
+    what: "An `authenticationRef` names no TriggerAuthentication or ClusterTriggerAuthentication.",
+    why: "KEDA only logs it, and goes on without credentials. Only a cluster proves this. In files it takes a \
+        sign: the other kind has that name, or one that no trigger uses has a near name, or the same name behind \
+        a prefix.",
+    bad: indoc! {"
+        kind: ScaledObject
+        spec:
+          triggers:
+          - authenticationRef: {name: broker}
+        ---
+        kind: TriggerAuthentication
+        metadata: {name: prod-broker}
+    "},
+    good: indoc! {"
+        kind: ScaledObject
+        spec:
+          triggers:
+          - authenticationRef: {name: prod-broker}
+        ---
+        kind: TriggerAuthentication
+        metadata: {name: prod-broker}
+    "},
+};
+
+pub fn check_authentications(subject: &Subject, findings: &mut Findings) {
+    let triggers = subject.claims.demands.iter().flat_map(|demands| &demands.triggers);
+    let mut seen = foldhash::HashSet::default();
+    for (reference, field) in triggers.filter_map(|trigger| trigger.authentication.as_ref()) {
+        if subject.neighbourhood.get(reference).is_none() && seen.insert((&reference.name, &reference.kind.kind)) {
+            findings.extend(missing_authentication(subject, reference, field));
+        }
+    }
+}
+
+fn missing_authentication(subject: &Subject, missing: &Reference, field: &FieldPath) -> Option<Finding> {
+    let neighbourhood = subject.neighbourhood;
+    let is_from_file = subject.entry.origin == Origin::File;
+    let absence = match neighbourhood.coverage(&missing.kind) {
+        Coverage::Complete => "does not exist",
+        Coverage::Partial if is_from_file => "is not in these files",
+        Coverage::Partial | Coverage::Unsynced => return None,
+    };
+    let is_unused = |entry: &&Arc<Entry>| neighbourhood.users_of_authentication(&entry.reference()).next().is_none();
+    let meant = neighbourhood.authentications_named(&missing.name).next().or_else(|| {
+        let candidates = (is_from_file && neighbourhood.spend(1)).then(|| neighbourhood.objects_like(missing));
+        candidates?.filter(|entry| looks_meant(missing, entry)).find(is_unused)
+    });
+    let (message, help) = match meant {
+        Some(meant) => {
+            (format!("{missing} {absence}, but there is {meant}"), format!("name {meant}, if that is meant"))
+        }
+        None if neighbourhood.is_known_to_lack(missing) => (
+            format!("{missing} {absence}, so the trigger runs without credentials"),
+            "check the name, unless it is about to be created".into(),
+        ),
+        None => return None,
+    };
+    Some(Finding::new(&AUTHENTICATION_NOT_FOUND, field, message, help).about(missing))
+}
+
+pub static SETTING_NOT_SUPPLIED: Rule = Rule {
+    id: "setting-not-supplied",
+    severity: Severity::Warning,
+    reach: Reach::Relation,
+    what: "A trigger leaves a required setting to its authentication or to an environment variable, and neither has \
+        it.",
+    why: "The scaler cannot be built. This is judged only when both are seen, and only by the names that they \
+        list: no Secret is read. `envFrom`, `filePath`, `oauth2` and a pod identity may supply anything.",
+    bad: indoc! {"
+        kind: ScaledObject
+        spec:
+          triggers:
+          - type: azure-queue
+            metadata: {queueName: orders, connectionFromEnv: QUEUE}
+        ---
+        kind: Deployment
+    "},
+    good: indoc! {"
+        kind: ScaledObject
+        spec:
+          triggers:
+          - type: azure-queue
+            metadata: {queueName: orders, connectionFromEnv: QUEUE}
+        ---
+        kind: Deployment
+        spec:
+          template:
+            spec:
+              containers:
+              - env: [{name: QUEUE}]
+    "},
+};
+
+pub fn check_needs(subject: &Subject, target: &Scaled, findings: &mut Findings) {
+    let Some(demands) = &subject.claims.demands else { return };
+    let container = target.pod.and_then(|pod| pod.find(&demands.container));
+    for TriggerDemand { authentication, needs } in &demands.triggers {
+        let entry = authentication.as_ref().map(|(reference, _)| subject.neighbourhood.get(reference));
+        for Need { field, what, parameters, variables } in needs {
+            let mut lacks = Vec::new();
+            if let (Some(entry), false) = (entry, parameters.is_empty()) {
+                let Some((entry, Content::Authentication(supplied))) = entry.map(|it| (it, &it.content)) else {
+                    continue;
+                };
+                if parameters.iter().any(|parameter| supplied.may_have(parameter)) {
+                    continue;
+                }
+                lacks.push(format!("{entry} has no parameter {}", text::listed(parameters, "or")));
+            }
+            if !variables.is_empty() {
+                let Some(container) = container else { continue };
+                if variables.iter().any(|variable| container.variables.may_have(variable)) {
+                    continue;
+                }
+                // People paste the secret itself where the variable's name belongs, so that is not quoted.
+                lacks.push(format!(
+                    "container {} of {} has no variable of the name given",
+                    quoted(&container.name),
+                    target.reference
+                ));
+            }
+            if !lacks.is_empty() {
+                let message = format!("the trigger needs {what}, and {}", lacks.join(", and "));
+                findings.add(
+                    Finding::new(&SETTING_NOT_SUPPLIED, field, message, "add it there, or check its spelling")
+                        .about(what),
+                );
+            }
+        }
+    }
+}
