@@ -52,7 +52,10 @@ rules:
     resources: [horizontalpodautoscalers]
     verbs: [get, list, watch]
   - apiGroups: [keda.sh]
-    resources: [scaledobjects]
+    resources: [scaledobjects, scaledjobs, triggerauthentications]
+    verbs: [get, list, watch]
+  - apiGroups: [keda.sh]
+    resources: [clustertriggerauthentications]
     verbs: [get, list, watch]
   - apiGroups: [serving.knative.dev]
     resources: [services, configurations, revisions]
@@ -413,9 +416,14 @@ webhooks:
     rules:
       - apiGroups: [keda.sh]
         apiVersions: [v1alpha1]
-        resources: [scaledobjects]
+        resources: [scaledobjects, scaledjobs, triggerauthentications]
         operations: [CREATE, UPDATE]
         scope: Namespaced
+      - apiGroups: [keda.sh]
+        apiVersions: [v1alpha1]
+        resources: [clustertriggerauthentications]
+        operations: [CREATE, UPDATE]
+        scope: Cluster
   - name: knative.scalegate.internal
     admissionReviewVersions: [v1]
     sideEffects: None
@@ -549,7 +557,7 @@ webhooks:
         scope: Namespaced
       - apiGroups: [keda.sh]
         apiVersions: [v1alpha1]
-        resources: [scaledobjects]
+        resources: [scaledobjects, scaledjobs, triggerauthentications]
         operations: [CREATE, UPDATE]
         scope: Namespaced
       - apiGroups: [serving.knative.dev]

@@ -5,7 +5,7 @@ use std::{process::ExitCode, sync::Arc};
 use foldhash::HashSet;
 
 use super::{
-    input::Locator,
+    input::{Excerpt, Locator},
     output::{EXIT_UNREADABLE, print},
     report::{self, Located, Location, ReportFormat, Summary},
     sources::{Member, Purpose, Set, SourceArguments},
@@ -81,10 +81,13 @@ fn check_set(set: &Set, format: ReportFormat) -> (Vec<Located>, Summary) {
             current.take_if(|(name, _)| !Arc::ptr_eq(name, &file.name));
             let (_, locator) = current.get_or_insert_with(|| (Arc::clone(&file.name), Locator::new(&file.text)));
             let range = range(member, &ruling);
+            let is_safe = |excerpt: &Excerpt| {
+                !member.decoded.kind.may_hold_secrets || excerpt.shows_no_more_than(&ruling.finding)
+            };
             Location {
                 file: Arc::clone(&file.name),
                 position: locator.position(range.start),
-                excerpt: (format == ReportFormat::Text).then(|| locator.excerpt(range)),
+                excerpt: (format == ReportFormat::Text).then(|| locator.excerpt(range)).filter(is_safe),
             }
         });
         let entry = &member.inspection.entry;

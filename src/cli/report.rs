@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::Serialize;
 
 use super::input::{Excerpt, Position, Problem};
@@ -134,7 +134,12 @@ impl Located {
                         .annotation(mark),
                 )
             }
-            _ => group.element(Level::NOTE.message(format!("in namespace {}, {subject}", one_line(&self.namespace)))),
+            Some(Location { file, position, excerpt: None }) => group
+                .element(Origin::path(one_line(file)).line(position.line).char_column(position.column))
+                .element(Level::NOTE.message(subject)),
+            None => {
+                group.element(Level::NOTE.message(format!("in namespace {}, {subject}", one_line(&self.namespace))))
+            }
         };
         renderer.render(&[group.element(Level::HELP.message(&*finding.help))])
     }

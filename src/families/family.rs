@@ -35,6 +35,8 @@ pub struct Kind {
     pub settings: Option<&'static ApiKind>,
     /// It only serves autoscalers, so it is not counted as one, and has no account in `explain`.
     pub is_auxiliary: bool,
+    /// People write passwords into it, so a report must not show its lines freely.
+    pub may_hold_secrets: bool,
     /// No other project has a kind of this name, so the name alone tells what a manifest means.
     pub has_unique_name: bool,
     /// Served versions beside the watched one.
@@ -134,6 +136,7 @@ impl Kind {
             validation: Validation::AlsoItsOwners,
             settings: None,
             is_auxiliary: false,
+            may_hold_secrets: false,
             has_unique_name: false,
             other_versions: &[],
             removed_versions: &[],

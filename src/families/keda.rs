@@ -3,8 +3,8 @@
 //! What its schema or its operator refuses is an error. KEDA's webhook is optional, so what only that refuses is in doubt.
 
 mod annotations;
-mod conditions;
 mod authentication;
+mod conditions;
 mod cron;
 mod cron_count;
 mod cron_syntax;
@@ -17,11 +17,10 @@ mod formula;
 mod formula_syntax;
 mod formula_tokens;
 mod hpa_name;
+mod job_strategy;
 mod metadata;
 mod modifiers;
 mod query;
-mod job_strategy;
-mod modifiers;
 mod scaled_job;
 mod scaled_object;
 mod scaler;
@@ -58,9 +57,10 @@ pub(super) static FAMILY: Family = Family {
         Kind {
             removed_versions: &[scaled_object::KEDA_1],
             reshaped_versions: &[scaled_object::KEDA_1],
+            may_hold_secrets: true,
             ..Kind::autoscaler(&SCALED_OBJECT, read)
         },
-        Kind::autoscaler(&SCALED_JOB, read_job),
+        Kind { may_hold_secrets: true, ..Kind::autoscaler(&SCALED_JOB, read_job) },
         Kind { removed_versions: &[scaled_object::KEDA_1], ..authentication(&TRIGGER_AUTHENTICATION) },
         authentication(&CLUSTER_TRIGGER_AUTHENTICATION),
     ],
@@ -100,6 +100,7 @@ fn read_job<'a>(object: &Object<'a>, inputs: Inputs<'a>, reader: &mut Reader) ->
 const fn authentication(api: &'static ApiKind) -> Kind {
     Kind {
         is_auxiliary: true,
+        may_hold_secrets: true,
         ..Kind::autoscaler(api, |object, _, reader| Box::new(authentication::Authentication::read(object, reader)))
     }
 }

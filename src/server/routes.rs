@@ -39,7 +39,8 @@ async fn handle(state: Arc<State>, route: Route, enforcement: Enforcement, reque
     let is_http1 = request.version() < Version::HTTP_2;
     let call = Call { route, enforcement, caller: caller(&state, request.uri().path()) };
     // Making a span is a fortieth of a small review, so it waits until there is a line to log.
-    let span = LazyLock::new(|| tracing::info_span!("review", id = state.last_review_id.fetch_add(1, Ordering::Relaxed) + 1));
+    let span =
+        LazyLock::new(|| tracing::info_span!("review", id = state.last_review_id.fetch_add(1, Ordering::Relaxed) + 1));
     let mut response = match decide(&state, call, request.into_body(), &|| span.clone()).await {
         Ok(json) => {
             let mut response = Response::new(Body::from(json));
@@ -65,7 +66,12 @@ fn caller(state: &State, path: &str) -> Caller {
     }
 }
 
-async fn decide(state: &Arc<State>, call: Call, body: Body, span: &(dyn Fn() -> Span + Sync)) -> Result<Vec<u8>, Rejection> {
+async fn decide(
+    state: &Arc<State>,
+    call: Call,
+    body: Body,
+    span: &(dyn Fn() -> Span + Sync),
+) -> Result<Vec<u8>, Rejection> {
     let view = if call.caller == Caller::Stranger { None } else { state.view.as_ref() };
     let whole_span = if tracing::enabled!(Level::DEBUG) { span() } else { Span::none() };
     let mut judged = dispatch::judge(state, view, call.route, body).instrument(whole_span.clone()).await?;

@@ -72,17 +72,19 @@ struct Case {
     breach: Value,
 }
 
-fn each_family(namespace: &str) -> [Case; 5] {
+fn each_family(namespace: &str) -> [Case; 6] {
     let case = |object, pointer, default, breach| Case { object, pointer, default, breach };
     let open_counts = json!({"spec": {"minReplicaCount": null, "maxReplicaCount": null}});
     let scaled = with(objects::scaled_object(namespace, "keda", "keda"), open_counts);
     let no_annotations = json!({"spec": {"template": {"metadata": null}}});
     let knative = with(objects::knative_service(namespace, "knative"), no_annotations);
+    let job = with(objects::scaled_job(namespace, "job"), json!({"spec": {"maxReplicaCount": null}}));
     let vpa_max = "/spec/resourcePolicy/containerPolicies/0/maxAllowed/cpu";
     let open_max = with(objects::hpa(namespace, "hpa", "hpa"), json!({"spec": {"maxReplicas": null}}));
     [
         case(open_max, "/spec/maxReplicas", json!(20), json!(201)),
         case(scaled, "/spec/maxReplicaCount", json!(20), json!(201)),
+        case(job, "/spec/maxReplicaCount", json!(20), json!(201)),
         case(knative, KNATIVE_MAX, json!("20"), json!("0")),
         case(objects::vpa(namespace, "vpa", "vpa"), vpa_max, json!("4"), json!("17")),
         case(objects::simple_autoscaler(namespace, "simple", "simple"), POLICY_MAX, json!("4"), json!("17")),
@@ -220,7 +222,7 @@ fn writing_the_same_manifest_again_changes_nothing() {
 #[test]
 fn an_object_older_than_its_guardrail_is_left_alone_until_it_changes() {
     let Some(Installation { cluster, .. }) = guarded("prod-older") else { return };
-    let [_, scaled, knative, vpa, _] = each_family("prod-older").map(|case| case.object);
+    let [_, scaled, _, knative, vpa, _] = each_family("prod-older").map(|case| case.object);
     let hpa = oversized_hpa("prod-older");
     store_unchecked(cluster, "prod-older", &[&hpa, &scaled, &knative, &vpa]);
     assert_rewrites_change_nothing(cluster, &[&hpa, &scaled, &knative, &vpa]);

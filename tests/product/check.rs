@@ -45,6 +45,27 @@ fn expected(code: i32, rules: &[&str]) -> (i32, Vec<String>) {
 }
 
 #[test]
+fn a_report_shows_no_line_that_may_hold_a_password() {
+    let manifest = "
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata: {name: web}
+spec:
+  scaleTargetRef: {name: web}
+  triggers:
+  - type: redis
+    metadata:
+      pasword: hunter2
+      password: 24680
+  - {type: rabbitmq, metadata: {host: 'amqp://shop:hunter2@queue', mode: Length}}
+";
+    for format in ["text", "json", "github"] {
+        let report = run(scalegate().args(["check", "-", "--format", format]), manifest).stdout;
+        assert!(report.contains("pasword") && !report.contains("hunter2") && !report.contains("24680"), "{report}");
+    }
+}
+
+#[test]
 fn each_format_shows_the_findings_with_their_place() {
     let outputs = ["text", "json", "github"]
         .map(|format| check(&[("hpa.yaml", FAULTY)], &["hpa.yaml", "--format", format]).stdout);

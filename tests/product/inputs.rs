@@ -19,6 +19,11 @@ fn workloads() {
     check_group("workloads");
 }
 
+#[test]
+fn keda() {
+    check_group("keda");
+}
+
 fn check_group(group: &str) {
     let paths: Vec<_> =
         fs::read_dir(project_path("tests/inputs").join(group)).unwrap().map(|it| it.unwrap().path()).collect();

@@ -17,7 +17,10 @@ pub fn knative() -> Vec<Value> {
 
 /// KEDA, VPA and Knative: all that the chart does not bring.
 pub fn all() -> Vec<Value> {
-    [keda(), vpa()].into_iter().chain(knative()).collect()
+    let mut cluster_wide = definition("keda.sh", "v1alpha1", "ClusterTriggerAuthentication");
+    cluster_wide["spec"]["scope"] = "Cluster".into();
+    let rest_of_keda = ["ScaledJob", "TriggerAuthentication"].map(|kind| definition("keda.sh", "v1alpha1", kind));
+    [keda(), cluster_wide, vpa()].into_iter().chain(rest_of_keda).chain(knative()).collect()
 }
 
 pub fn rollout() -> Value {

@@ -6,7 +6,8 @@ No wildcard and no subresource, so scalegate cannot block anything that it needs
 simplescale:
   - {group: autoscale.scale.shikanon.com, version: v1alpha1, resources: [simpleautoscalers, recommendationscalefactors]}
 keda:
-  - {group: keda.sh, version: v1alpha1, resources: [scaledobjects]}
+  - {group: keda.sh, version: v1alpha1, resources: [scaledobjects, scaledjobs, triggerauthentications]}
+  - {group: keda.sh, version: v1alpha1, resources: [clustertriggerauthentications], scope: Cluster}
 knative:
   - {group: serving.knative.dev, version: v1, resources: [services, configurations, revisions]}
   - {group: autoscaling.internal.knative.dev, version: v1alpha1, resources: [podautoscalers]}
@@ -130,12 +131,13 @@ webhooks:
     {{- range get $kinds . }}
     {{- $resources := .resources }}
     {{- range $.omittedResources }}{{ $resources = without $resources . }}{{ end }}
-    {{- if $resources }}
+    {{- /* No namespace's label chooses the mode of a cluster-wide object, so only the default mode's entry takes it. */}}
+    {{- if and $resources (or (not .scope) (eq $.mode $values.defaultMode)) }}
     - apiGroups: [{{ .group | default `""` }}]
       apiVersions: [{{ .version }}]
       resources: [{{ join ", " $resources }}]
       operations: [{{ $.operations | default (list "CREATE" "UPDATE") | join ", " }}]
-      scope: Namespaced
+      scope: {{ .scope | default "Namespaced" }}
     {{- end }}
     {{- end }}
     {{- end }}

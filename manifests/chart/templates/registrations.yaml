@@ -12,7 +12,7 @@
 {{- $mutating := list }}
 {{- /* These come first, so that a SimpleAutoScaler gets all its defaults in one patch. */}}
 {{- with include "scalegate.defaultedFamilies" . | fromJsonArray }}
-{{- $unpatched := list "revisions" "podautoscalers" "recommendationscalefactors" }}
+{{- $unpatched := list "revisions" "podautoscalers" "recommendationscalefactors" "triggerauthentications" "clustertriggerauthentications" }}
 {{- $entry := dict "route" "/mutate" "needsView" true "omittedResources" $unpatched }}
 {{- range . }}
 {{- $policy := dict "failurePolicy" "Ignore" "timeoutSeconds" (get $.Values.families .).timeoutSeconds }}

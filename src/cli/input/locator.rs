@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::values::text::one_line;
+use crate::{model::finding::Finding, values::text::one_line};
 
 /// An excerpt has at most this many bytes before its mark, in it, and after it. Minified JSON is one long line.
 const EXCERPT_PART_BYTES: usize = 120;
@@ -18,6 +18,22 @@ pub struct Position {
 pub struct Excerpt {
     pub text: String,
     pub mark: Range<usize>,
+}
+
+impl Excerpt {
+    /// Whether the line holds no value but a plain number, or one that the message quotes anyway.
+    pub fn shows_no_more_than(&self, finding: &Finding) -> bool {
+        let Some((key, value)) = self.text.split_once(':') else { return false };
+        let (key, value) =
+            (key.trim_start_matches([' ', '-']).trim_matches('"'), value.trim_matches([' ', ',', '"', '\'']));
+        let is_count = !key.contains('/')
+            && !finding.field.as_str().contains("metadata")
+            && value.len() < 6
+            && value.parse::<i32>().is_ok();
+        let is_quoted = finding.message.contains(&format!("\"{value}\""));
+        key.chars().all(|it| it.is_ascii_alphanumeric() || "./-_".contains(it))
+            && (["", "{", "["].contains(&value) || is_count || is_quoted)
+    }
 }
 
 /// Moves forward through a text, so that rising offsets cost one pass in all.

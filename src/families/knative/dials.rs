@@ -52,13 +52,16 @@ fn dial<'a>(
     full_key: &'static str,
     fallback: ConfigKey,
 ) -> Dial<'a> {
-    
     const TEMPLATE: &[Turn] =
         &[Turn::Key("spec"), Turn::Key("template"), Turn::Key("metadata"), Turn::Key("annotations")];
     let annotation = revision.annotations.get(key);
     let (place, source) = if annotation.text.is_absent() {
         let root = revision.object.root;
-        let place = if revision.is_template { Place::new(root, TEMPLATE, full_key) } else { Place::of_annotation(root, full_key) };
+        let place = if revision.is_template {
+            Place::new(root, TEMPLATE, full_key)
+        } else {
+            Place::of_annotation(root, full_key)
+        };
         (place, Source::SettingsOf("Knative"))
     } else {
         (Place::of_written(annotation.field), Source::Written)

@@ -165,7 +165,8 @@ impl<'a> Policy<'a> {
             patch.add(self.type_name.field, fill);
         }
         let settings = [self.upscale_window, self.downscale_window, self.mode];
-        let fill = |setting: Defaulted, patch: &Patch| Some(patch.default_for(self.item, setting.field.key(), setting.fill?));
+        let fill =
+            |setting: Defaulted, patch: &Patch| Some(patch.default_for(self.item, setting.field.key(), setting.fill?));
         if self.update.is_absent() {
             let mut update = serde_json::Map::new();
             for setting in settings.into_iter().chain([self.min.stored, self.max.stored]) {
