@@ -6,6 +6,7 @@ mod engine_arguments;
 mod explain;
 mod input;
 mod output;
+mod places;
 mod report;
 mod rules;
 mod serve;

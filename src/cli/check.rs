@@ -5,9 +5,9 @@ use std::{process::ExitCode, sync::Arc};
 use foldhash::HashSet;
 
 use super::{
-    input::{Excerpt, Locator},
     output::{EXIT_UNREADABLE, print},
-    report::{self, Located, Location, ReportFormat, Summary},
+    places::Places,
+    report::{self, Located, ReportFormat, Summary},
     sources::{Member, Purpose, Set, SourceArguments},
 };
 use crate::{
@@ -75,24 +75,13 @@ fn check_set(set: &Set, format: ReportFormat) -> (Vec<Located>, Summary) {
         ..Summary::default()
     };
 
-    let (mut located, mut current) = (Vec::with_capacity(rulings.len()), None);
+    let (mut located, mut places) = (Vec::with_capacity(rulings.len()), Places::new(format));
     for (member, ruling) in rulings {
-        let location = member.decoded.file.map(|file| {
-            current.take_if(|(name, _)| !Arc::ptr_eq(name, &file.name));
-            let (_, locator) = current.get_or_insert_with(|| (Arc::clone(&file.name), Locator::new(&file.text)));
-            let range = range(member, &ruling);
-            let is_safe = |excerpt: &Excerpt| {
-                !member.decoded.kind.may_hold_secrets || excerpt.shows_no_more_than(&ruling.finding)
-            };
-            Location {
-                file: Arc::clone(&file.name),
-                position: locator.position(range.start),
-                excerpt: (format == ReportFormat::Text).then(|| locator.excerpt(range)).filter(is_safe),
-            }
-        });
+        let location = places.of(&member.decoded, &ruling.finding);
+        let shown_by = Vec::new();
         let entry = &member.inspection.entry;
         let (namespace, name) = (entry.namespace.clone(), entry.name.clone());
-        located.push(Located { ruling, kind: entry.kind.kind, namespace, name, location });
+        located.push(Located { ruling, kind: entry.kind.kind, namespace, name, location, shown_by });
     }
     (located, summary)
 }

@@ -30,6 +30,18 @@ pub enum Grouping {
     OneSet,
 }
 
+/// How the objects of a file came to be read, which says how much their set proves.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Reading {
+    /// Plain files, which may or may not be deployed together.
+    #[default]
+    Loose,
+    /// The output of kustomize or Helm: all that is deployed, and no text that a person edits.
+    Rendered,
+    /// The sources of a kustomization that was not rendered, so an overlay may yet change them.
+    Raw,
+}
+
 /// Groups inputs into sets whose objects are deployed together.
 pub fn find_sets(paths: &[PathBuf], grouping: Grouping) -> Vec<Vec<Input>> {
     let mut sets = BTreeMap::<Option<PathBuf>, Vec<Input>>::new();

@@ -38,6 +38,8 @@ pub struct Located {
     pub name: Name,
     /// `None` for an object from the cluster.
     pub location: Option<Location>,
+    /// The overlays and values files whose rendered output has the finding. Empty for a file that is read as it is.
+    pub shown_by: Vec<String>,
 }
 
 pub struct Location {

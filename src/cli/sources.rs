@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use live::LiveSelection;
 pub use outcome::Outcome;
-pub use set::{Member, Purpose, Set};
+pub use set::{Decoded, Member, Purpose, Set};
 
 use super::{
     cluster_arguments::ClusterArguments,

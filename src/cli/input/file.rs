@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::ensure;
 
-use super::{Input, Locator, Position};
+use super::{Input, Locator, Position, Reading};
 use crate::{
     document::{self, Document, ObjectIndex, SyntaxError, json, yaml},
     families::{self, Kind},
@@ -29,6 +29,7 @@ pub struct File {
     pub documents: Vec<(Document, Vec<(&'static Kind, ObjectIndex)>)>,
     pub problems: Vec<Problem>,
     pub skip: Option<Skip>,
+    pub reading: Reading,
 }
 
 /// Something that could not be read.

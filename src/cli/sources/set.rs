@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::{
-    cli::input::File,
+    cli::input::{File, Reading},
     document::{Document, parallel},
     engine::{Defaulted, Engine, Inspection},
     families::Kind,
@@ -32,6 +32,20 @@ pub struct Decoded<'a> {
     pub document: &'a Document,
     /// `None` for an object from the cluster.
     pub file: Option<&'a File>,
+}
+
+impl Set<'_> {
+    /// All files of a set are read in one way.
+    pub fn reading(&self) -> Reading {
+        self.members.iter().find_map(|member| member.decoded.file).map_or(Reading::Loose, |file| file.reading)
+    }
+}
+
+impl Decoded<'_> {
+    /// Whether its text is a program's output, which no file holds.
+    pub fn is_rendered(&self) -> bool {
+        self.file.is_some_and(|file| file.reading == Reading::Rendered)
+    }
 }
 
 /// One object of a set, already judged alone.
