@@ -1,12 +1,15 @@
 //! The command line.
 
+mod baseline;
 mod check;
 mod cluster_arguments;
 mod engine_arguments;
 mod explain;
+mod fix;
 mod input;
 mod output;
 mod places;
+mod replace_file;
 mod report;
 mod rules;
 mod serve;

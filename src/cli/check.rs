@@ -1,19 +1,23 @@
 //! `scalegate check`.
 
-use std::{process::ExitCode, sync::Arc};
+use std::{path::PathBuf, process::ExitCode, sync::Arc};
 
+use anyhow::ensure;
 use foldhash::HashSet;
 
 use super::{
-    output::{EXIT_UNREADABLE, print},
+    baseline::{Baseline, Examined},
+    fix::{self, Repair},
+    output::{EXIT_UNREADABLE, print, tell},
     places::Places,
     report::{self, Located, ReportFormat, Summary},
-    sources::{Member, Purpose, Set, SourceArguments},
+    sources::{Member, Outcome, Purpose, Set, SourceArguments},
 };
 use crate::{
     document::parallel,
     engine::{Manifest, Report, Ruling, SeenConflicts},
     model::kind::Role,
+    values::text::counted,
 };
 
 /// Judge the autoscalers in files, or in a cluster
@@ -24,6 +28,7 @@ Exits 0, or 1 on errors, or 2 if something could not be read.
 Examples:
   scalegate check deploy/
   kubectl kustomize overlays/prod | scalegate check - --strict
+  scalegate check deploy/ --baseline scalegate-baseline.json
   scalegate check --cluster --namespace shop")]
 pub struct Arguments {
     #[command(flatten)]
@@ -31,38 +36,121 @@ pub struct Arguments {
     /// Exit 1 on warnings too
     #[arg(long)]
     strict: bool,
-    /// The form of the report; github writes workflow annotations
+    /// The form of the report
     #[arg(long, default_value = "text")]
     format: ReportFormat,
+    /// Leave out the findings that this file accepts
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Accept all of today's findings in this file, for --baseline
+    #[arg(long, value_name = "FILE", conflicts_with = "baseline")]
+    write_baseline: Option<PathBuf>,
+    /// Make the edits that have one right answer, then report what is left
+    #[arg(long)]
+    fix: bool,
+    /// Print the edits of --fix in place of the report, and change nothing
+    #[arg(long, conflicts_with_all = ["fix", "format", "write_baseline"])]
+    diff: bool,
+}
+
+/// What the sets have given.
+#[derive(Default)]
+struct Checked {
+    findings: Vec<Located>,
+    summary: Summary,
+    repairs: Vec<Repair>,
+    examined: Examined,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let outcome = arguments.source.for_each_set(Purpose::Check, |set| check_set(set, arguments.format))?;
-    let findings: Vec<&Located> = outcome.results.iter().flat_map(|(findings, _)| findings).collect();
-    let mut summary = Summary {
+    let mut baseline = arguments.baseline.as_deref().map(Baseline::read).transpose()?;
+    if arguments.fix || arguments.diff {
+        let paths = arguments.source.paths();
+        let is_stream = |path: &PathBuf| path == "-" || (path.exists() && !path.is_file() && !path.is_dir());
+        ensure!(
+            !paths.is_empty() && !paths.iter().any(is_stream),
+            "--fix and --diff need files or folders; they cannot edit standard input, a pipe or a cluster"
+        );
+    }
+    let (mut checked, mut outcome) = check(arguments)?;
+    if arguments.fix && !checked.repairs.is_empty() {
+        for repair in &checked.repairs {
+            repair.write()?;
+            tell("note", &format!("fixed {} in {}", counted(repair.cures.len(), "finding"), repair.file));
+        }
+        (checked, outcome) = check(arguments)?;
+    }
+    outcome.tell_gaps();
+
+    if let Some(path) = &arguments.write_baseline {
+        let all = baseline.insert(Baseline::of(&checked.findings));
+        all.write(path)?;
+    }
+    if let Some(baseline) = &mut baseline {
+        checked.leave_out(baseline);
+        // A finding may be missing only because its other object could not be seen.
+        if outcome.cluster_gaps.is_empty() {
+            for identity in baseline.stale(&checked.examined) {
+                tell("note", &format!("a baseline entry no longer applies: {identity}"));
+            }
+        }
+    }
+    let Checked { findings, mut summary, repairs, .. } = checked;
+    summary.errors = findings.iter().filter(|located| located.ruling.is_error()).count();
+    summary.warnings = findings.len() - summary.errors;
+
+    if arguments.diff {
+        print(|out| repairs.iter().try_for_each(|repair| fix::write_diff(out, repair)))?;
+        let cures = repairs.iter().map(|repair| repair.cures.len()).sum();
+        tell("note", &format!("{summary} --fix would make {}.", counted(cures, "edit")));
+    } else {
+        print(|out| report::write(out, arguments.format, &findings, &outcome.problems, &summary))?;
+    }
+    Ok(match summary {
+        Summary { unreadable: 1.., .. } => EXIT_UNREADABLE.into(),
+        Summary { errors: 1.., .. } => ExitCode::FAILURE,
+        Summary { warnings: 1.., .. } if arguments.strict => ExitCode::FAILURE,
+        _ => ExitCode::SUCCESS,
+    })
+}
+
+/// Judges every set. The outcome is left with what could not be read.
+fn check(arguments: &Arguments) -> anyhow::Result<(Checked, Outcome<Checked>)> {
+    let mut outcome = arguments.source.for_each_set(Purpose::Check, |set| {
+        let (findings, summary) = check_set(set, arguments.format);
+        let repairs = if arguments.fix || arguments.diff { fix::plan(set) } else { Vec::new() };
+        let examined = if arguments.baseline.is_some() { Examined::of(set) } else { Examined::default() };
+        Checked { findings, summary, repairs, examined }
+    })?;
+    let summary = Summary {
         files: outcome.files,
         unreadable: outcome.problems.len(),
         unexamined: outcome.cluster_gaps.len(),
         ..Summary::default()
     };
-    outcome.results.iter().for_each(|(_, part)| summary.add(part));
+    let mut all = Checked { summary, examined: Examined::under(arguments.source.paths()), ..Checked::default() };
+    for part in outcome.results.drain(..) {
+        all.findings.extend(part.findings);
+        all.summary.add(&part.summary);
+        all.repairs.extend(part.repairs);
+        all.examined.add(part.examined);
+    }
+    fix::keep_one_for_each_file(&mut all.repairs);
+    Ok((all, outcome))
+}
 
-    outcome.tell_gaps();
-    print(|out| report::write(out, arguments.format, &findings, &outcome.problems, &summary))?;
-    Ok(match summary {
-        Summary { unreadable: 1.., .. } => EXIT_UNREADABLE.into(),
-        Summary { errors: 1.., .. } => ExitCode::FAILURE,
-        Summary { warnings: 1.., .. } if arguments.strict => ExitCode::FAILURE,
-
-        _ => ExitCode::SUCCESS,
-    })
+impl Checked {
+    fn leave_out(&mut self, baseline: &mut Baseline) {
+        let all = self.findings.len();
+        self.findings.retain(|located| !baseline.take(located));
+        self.summary.in_baseline = all - self.findings.len();
+    }
 }
 
 fn check_set(set: &Set, format: ReportFormat) -> (Vec<Located>, Summary) {
     let (mut rulings, stored_autoscalers) = rulings_of(set);
     let range = |member: &Member, ruling: &Ruling| member.decoded.document.source_range(ruling.finding.field.node);
     rulings.sort_by_key(|(member, ruling)| member.decoded.file.map(|file| (&file.name, range(member, ruling).start)));
-    let errors = rulings.iter().filter(|(_, ruling)| ruling.is_error()).count();
     let summary = Summary {
         autoscalers: set
             .members
@@ -70,8 +158,6 @@ fn check_set(set: &Set, format: ReportFormat) -> (Vec<Located>, Summary) {
             .filter(|member| member.decoded.kind.api.role == Role::Autoscaler && !member.decoded.kind.is_auxiliary)
             .count()
             + stored_autoscalers,
-        errors,
-        warnings: rulings.len() - errors,
         ..Summary::default()
     };
 

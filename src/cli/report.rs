@@ -1,4 +1,11 @@
-//! Writes findings for people, for programs and for GitHub.
+//! What `check` found, and the formats in which it says so.
+
+mod github;
+mod gitlab;
+mod identity;
+mod json;
+mod sarif;
+mod text;
 
 use std::{
     borrow::Cow,
@@ -7,28 +14,38 @@ use std::{
     sync::Arc,
 };
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use serde::Serialize;
+use identity::Fingerprints;
+pub use identity::{Identity, Subject, portable_path};
 
 use super::input::{Excerpt, Position, Problem};
 use crate::{
-    document::parallel,
     engine::Ruling,
-    model::{finding::Fix, kind::label, rule::Severity},
+    model::kind::{MAX_NAME_BYTES, label},
     values::{
         Name,
-        text::{counted, one_line},
+        text::{counted, one_line, plain, shortened},
     },
 };
 
-/// Snippets are rendered on all cores, so many at a time.
-const RENDER_BATCH: usize = 1024;
+/// What stands for a rule id where an input could not be read.
+const UNREADABLE: &str = "unreadable";
+/// No file has a longer path, but a `# Source:` comment may claim one.
+const MAX_PATH_BYTES: usize = 4096;
+/// A sentence names so many overlays or values files.
+const MAX_SHOWN_BY: usize = 10;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum ReportFormat {
+    /// For people
     Text,
+    /// For programs
     Json,
+    /// Annotations for a GitHub Actions workflow
     Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// GitLab's Code Quality report
+    Gitlab,
 }
 
 pub struct Located {
@@ -57,138 +74,70 @@ pub struct Summary {
     pub unreadable: usize,
     /// Parts of a cluster, each of which has a note.
     pub unexamined: usize,
-}
-
-#[derive(Serialize)]
-struct JsonFinding<'a> {
-    rule: &'a str,
-    severity: Severity,
-    kind: &'a str,
-    namespace: &'a str,
-    name: &'a str,
-    field: &'a str,
-    message: Cow<'a, str>,
-    help: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    fix: Option<&'a Fix>,
-    file: Option<&'a str>,
-    line: Option<usize>,
-    column: Option<usize>,
+    /// Findings that are left out of the report and of the counts above.
+    pub in_baseline: usize,
 }
 
 pub fn write(
     out: &mut dyn Write,
     format: ReportFormat,
-    findings: &[&Located],
+    findings: &[Located],
     problems: &[Problem],
     summary: &Summary,
 ) -> io::Result<()> {
     match format {
-        ReportFormat::Json => {
-            let findings: Vec<JsonFinding> = findings.iter().map(|located| located.to_json()).collect();
-            serde_json::to_writer_pretty(&mut *out, &std::collections::BTreeMap::from([("findings", findings)]))?;
-            return writeln!(out);
-        }
-        ReportFormat::Github => {
-            for Problem { file, position, cause } in problems {
-                annotate(out, Severity::Error, Some((file, *position)), "unreadable", cause)?;
-            }
-            for Located { ruling, kind, name, location, .. } in findings {
-                let finding = &ruling.finding;
-                let message =
-                    format!("{}: {}: {}; {}", label(kind, name), finding.field, ruling.message(), finding.help);
-                annotate(
-                    out,
-                    ruling.severity(),
-                    location.as_ref().map(|location| (&*location.file, Some(location.position))),
-                    finding.rule.id,
-                    &message,
-                )?;
-            }
-        }
-        ReportFormat::Text => {
-            let has_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
-            // Excerpts are already cut to length.
-            let renderer = if has_colour { Renderer::styled() } else { Renderer::plain() }.term_width(1000);
-            for batch in findings.chunks(RENDER_BATCH) {
-                parallel::map(batch, |located| located.render(&renderer))
-                    .iter()
-                    .try_for_each(|text| writeln!(out, "{text}\n"))?;
-            }
-        }
+        ReportFormat::Text => text::write(out, findings, summary),
+        ReportFormat::Json => json::write(out, findings),
+        ReportFormat::Github => github::write(out, findings, problems, summary),
+        ReportFormat::Sarif => sarif::write(out, findings, problems, summary),
+        ReportFormat::Gitlab => gitlab::write(out, findings, problems),
     }
-    writeln!(out, "{summary}")
+}
+
+/// Every finding repeats its object's names, so one that no cluster would take is cut.
+fn cut_name(name: &str) -> Cow<'_, str> {
+    shortened(name, MAX_NAME_BYTES)
 }
 
 impl Located {
-    fn render(&self, renderer: &Renderer) -> String {
-        let finding = &self.ruling.finding;
-        let level = if self.ruling.is_error() { Level::ERROR } else { Level::WARNING };
-        let mut group = Group::with_title(level.primary_title(self.ruling.message()).id(finding.rule.id));
-        let subject = format!("{}: {}", label(self.kind, &self.name), finding.field);
-        group = match &self.location {
-            Some(Location { file, position, excerpt: Some(excerpt) }) => {
-                let mark = AnnotationKind::Primary.span(excerpt.mark.clone()).label(subject);
-                group.element(
-                    Snippet::source(excerpt.text.as_str())
-                        .path(one_line(file))
-                        .line_start(position.line)
-                        .annotation(mark),
-                )
-            }
-            Some(Location { file, position, excerpt: None }) => group
-                .element(Origin::path(one_line(file)).line(position.line).char_column(position.column))
-                .element(Level::NOTE.message(subject)),
-            None => {
-                group.element(Level::NOTE.message(format!("in namespace {}, {subject}", one_line(&self.namespace))))
-            }
-        };
-        renderer.render(&[group.element(Level::HELP.message(&*finding.help))])
+    /// The object's kind and name and, where no file says which one it is, its namespace.
+    fn object(&self) -> String {
+        let label = label(self.kind, &self.name);
+        if self.location.is_some() || self.namespace.is_empty() {
+            return label;
+        }
+        format!("{label} in namespace {}", plain(&self.namespace))
     }
 
-    fn to_json(&self) -> JsonFinding<'_> {
-        let (finding, location) = (&self.ruling.finding, self.location.as_ref());
-        JsonFinding {
-            rule: finding.rule.id,
-            severity: self.ruling.severity(),
-            kind: self.kind,
-            namespace: &self.namespace,
-            name: &self.name,
-            field: finding.field.as_str(),
-            message: self.ruling.message(),
-            fix: finding.fix.as_deref(),
-            help: &finding.help,
-            file: location.map(|location| &*location.file),
-            line: location.map(|location| location.position.line),
-            column: location.map(|location| location.position.column),
-        }
+    /// Stands for the file of an object that has none.
+    fn path_in_cluster(&self) -> String {
+        let path = format!("{}/{}", plain(&self.namespace), label(self.kind, &self.name));
+        path.trim_start_matches('/').into()
+    }
+
+    fn shown_by_note(&self) -> Option<String> {
+        let (named, others) = self.shown_by.split_at(self.shown_by.len().min(MAX_SHOWN_BY));
+        let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        (!named.is_empty()).then(|| format!("shown by {}{more}", one_line(&named.join(", "))))
+    }
+
+    /// All of the finding but its rule and its file, on one line.
+    fn sentence(&self) -> String {
+        let finding = &self.ruling.finding;
+        let shown_by = self.shown_by_note().map(|note| format!(" ({note})")).unwrap_or_default();
+        format!("{}: {}: {}; {}{shown_by}", self.object(), finding.field, self.ruling.message(), finding.help)
     }
 }
 
-/// One workflow command. Escaping keeps a file's text from ending it or starting another.
-fn annotate(
-    out: &mut dyn Write,
-    severity: Severity,
-    place: Option<(&str, Option<Position>)>,
-    title: &str,
-    message: &str,
-) -> io::Result<()> {
-    let data = |text: &str| one_line(text).replace('%', "%25");
-    write!(out, "::{severity} ")?;
-    if let Some((file, position)) = place {
-        write!(out, "file={},", data(file).replace(':', "%3A").replace(',', "%2C"))?;
-        if let Some(Position { line, column }) = position {
-            write!(out, "line={line},col={column},")?;
-        }
+impl Location {
+    fn file_name(&self) -> Cow<'_, str> {
+        shortened(&self.file, MAX_PATH_BYTES)
     }
-    writeln!(out, "title={title}::{}", data(message))
 }
 
 impl Summary {
     pub fn add(&mut self, part: &Self) {
         self.autoscalers += part.autoscalers;
-        self.errors += part.errors;
-        self.warnings += part.warnings;
     }
 }
 
@@ -199,6 +148,9 @@ impl fmt::Display for Summary {
             write!(f, " in {}", counted(self.files, "file"))?;
         }
         write!(f, ": {}, {}", counted(self.errors, "error"), counted(self.warnings, "warning"))?;
+        if self.in_baseline > 0 {
+            write!(f, "; {} in the baseline", counted(self.in_baseline, "finding"))?;
+        }
         if self.unreadable > 0 {
             write!(f, "; {} could not be read", counted(self.unreadable, "input"))?;
         }

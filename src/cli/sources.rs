@@ -40,6 +40,10 @@ pub struct SourceArguments {
 }
 
 impl SourceArguments {
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
     pub fn for_each_set<T: Send>(
         &self,
         purpose: Purpose,

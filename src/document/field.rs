@@ -49,6 +49,20 @@ impl<'a> Field<'a> {
         })
     }
 
+    /// Another value of the same document.
+    pub fn at(self, node: u32) -> Self {
+        Self::new(self.document, node)
+    }
+
+    /// The map or list that holds a value which is there.
+    pub fn parent(self) -> Self {
+        self.at(self.document.nodes.get(self.node as usize).map_or(0, |node| node.parent))
+    }
+
+    pub fn source_range(self) -> std::ops::Range<usize> {
+        self.document.source_range(self.node)
+    }
+
     pub fn node(self) -> u32 {
         self.node
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::values::{Name, names::split_api_version, shared_name, text};
 
 /// No object has a longer name.
-const MAX_NAME_BYTES: usize = 253;
+pub const MAX_NAME_BYTES: usize = 253;
 
 /// A kind as the API server serves it.
 #[derive(Debug, PartialEq, Eq)]

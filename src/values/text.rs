@@ -4,6 +4,8 @@ use std::{borrow::Cow, fmt};
 
 /// Enough for any field path into a pod template.
 const MAX_QUOTED_BYTES: usize = 100;
+/// A word that differs from another in more letters is more than a slip of the fingers.
+pub const MAX_SLIP_LETTERS: usize = 2;
 
 /// Shows a value in double quotes, cut to a readable length.
 pub fn quoted(value: &str) -> impl fmt::Display {
@@ -64,12 +66,16 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// The candidate that `typed` is a slip for, if one is near enough. Case, dashes and underscores do not count.
+/// A word without its case, dashes and underscores, which do not count in a comparison of spellings.
+pub fn bare(word: &str) -> String {
+    word.to_ascii_lowercase().replace(['-', '_', ' '], "")
+}
+
+/// The candidate that `typed` is a slip for, if one is near enough. One slip away from two, it is a slip for neither.
 pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if typed.len() > MAX_QUOTED_BYTES {
         return None;
     }
-    let bare = |text: &str| text.to_ascii_lowercase().replace(['-', '_', ' '], "");
     let typed = bare(typed);
     let distance = |candidate: &'a str| {
         let other = bare(candidate);
@@ -84,7 +90,10 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
         let distance = strsim::osa_distance(&typed, &other);
         (starts_alike || distance <= allowed).then_some((distance, candidate))
     };
-    candidates.into_iter().filter_map(distance).min_by_key(|(distance, _)| *distance).map(|(_, candidate)| candidate)
+    let near: Vec<(usize, &str)> = candidates.into_iter().filter_map(distance).collect();
+    let &(least, best) = near.iter().min_by_key(|(distance, _)| *distance)?;
+    let is_tied = near.iter().any(|(distance, other)| *distance == least && bare(other) != bare(best));
+    (least > MAX_SLIP_LETTERS || !is_tied).then_some(best)
 }
 
 /// Whether two names of objects differ by a slip of the fingers. `api-v1` and `api-v2` are siblings, and do not.
@@ -123,6 +132,7 @@ mod tests {
         assert_eq!(nearest("maxReplicas", fields), Some("maxReplicaCount"));
         assert_eq!(nearest("trigers", fields), Some("triggers"));
         assert_eq!(nearest("CPU", fields), Some("cpu"));
+        assert_eq!(nearest("mixReplicaCount", fields), None);
         assert_eq!(nearest("gpu", fields), None);
     }
 

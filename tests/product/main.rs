@@ -3,10 +3,13 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod baseline;
 mod cases;
 mod check;
 mod config;
 mod explain;
+mod fix;
+mod formats;
 mod gate;
 mod guardrails;
 mod https;

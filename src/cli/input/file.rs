@@ -63,6 +63,13 @@ impl File {
         file
     }
 
+    /// The objects that the file would hold with another text.
+    pub fn with_text(&self, text: String) -> Self {
+        let mut file = Self { name: Arc::clone(&self.name), text, reading: self.reading, ..Self::default() };
+        file.parse(&Input::Named((*self.name).into()));
+        file
+    }
+
     /// Frees the memory of a file whose set is judged.
     pub fn forget_content(&mut self) {
         (self.text, self.documents) = Default::default();

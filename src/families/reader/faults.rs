@@ -57,6 +57,12 @@ pub(super) fn wrong_type(field: Field, expected: &str) -> Finding {
         (Value::Text(text), A_WHOLE_NUMBER) if let Ok(number) = text.parse::<i32>() => {
             finding(unquote()).with_fix(Fix::Value(number.into()))
         }
+        (Value::Text(text), A_WHOLE_NUMBER)
+            if field.key().contains("Utilization")
+                && let Some(Ok(number)) = text.strip_suffix('%').map(str::parse::<i32>) =>
+        {
+            finding(format!("write {number}, without the percent sign")).with_fix(Fix::Value(number.into()))
+        }
         (Value::Text(text), A_BOOLEAN) if let Ok(boolean) = text.parse::<bool>() => {
             finding(unquote()).with_fix(Fix::Value(boolean.into()))
         }
