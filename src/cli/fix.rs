@@ -120,8 +120,9 @@ impl Repair {
     fn record<'a>(&mut self, file: &File, edits_by_object: impl Iterator<Item = Vec<Edit<'a>>>) {
         let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', file.text.as_bytes()).collect();
         // The items of a list may share a line.
-        let secrecy = file.documents.iter().flat_map(|(_, objects)| {
-            std::iter::repeat_n(objects.iter().any(|(kind, _)| kind.may_hold_secrets), objects.len())
+        let secrecy = file.documents.iter().flat_map(|(document, objects)| {
+            let has_secret = document.root().get("items").items().any(|item| item.kind() == Some("Secret"));
+            std::iter::repeat_n(has_secret || objects.iter().any(|(kind, _)| kind.may_hold_secrets), objects.len())
         });
         for (edits, may_hold_secrets) in edits_by_object.zip(secrecy) {
             self.cures.extend(edits.into_iter().map(|edit| Cure {

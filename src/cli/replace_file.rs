@@ -7,12 +7,16 @@ use std::{
     path::{self, Path},
 };
 
+const STREAMS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"];
+
 /// A link is followed, and a file that exists keeps its mode.
 pub fn replace_file(path: &Path, content: &[u8]) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     let target = match &old {
-        // A rename would put a plain file in place of a device or a pipe.
-        Some(old) if !old.is_file() => return fs::write(path, content),
+        // A rename would put a plain file in place of a device or a pipe, or take away the file behind `/dev/stdout`.
+        Some(old) if !old.is_file() || STREAMS.iter().any(|stream| path.starts_with(stream)) => {
+            return fs::write(path, content);
+        }
         Some(_) => fs::canonicalize(path)?,
         None => path::absolute(path)?,
     };

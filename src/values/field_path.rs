@@ -50,7 +50,7 @@ impl FieldPath {
 
     /// The path with its list indexes left out, which stays the same when a list is reordered.
     pub fn without_indexes(&self) -> String {
-        self.text.split_inclusive(['[', ']']).filter(|part| !is_index(part)).collect()
+        self.text.split_inclusive(['[', ']']).map(|part| if is_index(part) { "]" } else { part }).collect()
     }
 }
 

@@ -43,7 +43,8 @@ fn an_audit_reports_what_is_stored() {
     assert_eq!(findings(&ran, "audit"), expected);
     assert_eq!((ran.code, ran.stderr.as_str()), (Some(1), ""));
 
-    assert_printed(&cluster.run(scalegate(), &["check", "--cluster"], ""), &["by-keda", "competing-autoscalers"]);
+    let lead = "error[competing-autoscalers]: HorizontalPodAutoscaler/by-hpa in namespace audit: ";
+    assert_printed(&cluster.run(scalegate(), &["check", "--cluster"], ""), &[lead, "by-keda"]);
 }
 
 #[test]

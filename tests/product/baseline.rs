@@ -16,7 +16,7 @@ pub fn hpa(name: &str, target: &str, more: &str) -> String {
 
 fn tree() -> Scratch {
     let folder = Scratch::create();
-    folder.write("api.yaml", hpa("api", "api", "minReplicas: hunter2"));
+    folder.write("api.yaml", hpa("api", "api", "metrics: [hunter2, hunter2]"));
     folder.write("web.yaml", hpa("web", "web", "") + &hpa("web-too", "web", "behaviour: {}"));
     folder.write("accepted", STORED);
     folder
@@ -34,7 +34,7 @@ fn a_stored_baseline_survives_moved_lines_and_documents_and_hides_nothing_new() 
     let folder = tree();
     folder.write("web.yaml", format!("# Moved\n{}{}", hpa("web-too", "web", "behaviour: {}"), hpa("web", "web", "")));
     let ran = check(&folder, &[folder.path().to_str().unwrap(), "--baseline", "accepted", "--strict"]).success();
-    assert!(ran.stdout.contains("0 errors, 0 warnings; 3 findings in the baseline"), "{}", ran.stdout);
+    assert!(ran.stdout.contains("0 errors, 0 warnings; 4 findings in the baseline"), "{}", ran.stdout);
     assert_eq!(ran.stderr, "");
 
     folder.write("new.yaml", hpa("new", "new", "minReplicas: hunter2"));

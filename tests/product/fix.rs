@@ -141,3 +141,21 @@ fn a_diff_writes_nothing_and_shows_no_password() {
     assert!(ran.stderr.contains("a.yaml:13 may hold a password") && !ran.stderr.contains("hunter2"), "{}", ran.stderr);
     assert_eq!(fs::read_to_string(folder.join("a.yaml")).unwrap(), before);
 }
+
+#[test]
+fn a_diff_does_not_show_a_secret_that_shares_the_line() {
+    let (folder, [hpa, _]) = (Scratch::create(), before_and_after(&JSON.replace('\n', "")));
+    let secret = r#"{"apiVersion": "v1", "kind": "Secret", "stringData": {"password": "hunter2"}}"#;
+    folder.write("a.json", format!(r#"{{"apiVersion": "v1", "kind": "List", "items": [{secret}, {hpa}]}}"#));
+    let ran = check(&folder, &["a.json", "--diff"]);
+    assert!(ran.stdout.is_empty() && ran.stderr.contains("would make 3 edits"), "{ran:?}");
+}
+
+#[test]
+fn what_a_guardrail_gives_is_not_written() {
+    let (folder, [before, after]) = (Scratch::create(), before_and_after(SCALED_OBJECT));
+    folder.write("a.yaml", before);
+    folder.write("config", "guardrails: [{name: all, defaults: {replicas: {minAllowed: 2, maxAllowed: 20}}}]");
+    check(&folder, &["a.yaml", "--fix", "--config", "config"]).success();
+    assert_eq!(fs::read_to_string(folder.join("a.yaml")).unwrap(), after);
+}
