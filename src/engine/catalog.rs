@@ -28,7 +28,6 @@ static HARMLESS_WARNINGS: &[&str] = &[
     "ineffective-setting",
     "needs-feature-gate",
     "not-fully-examined",
-    "outside-guardrail",
     "policy-type-mismatch",
     "removed-api-version",
     "unknown-annotation",

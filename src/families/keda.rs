@@ -21,6 +21,7 @@ mod job_strategy;
 mod metadata;
 mod modifiers;
 mod query;
+mod query_syntax;
 mod scaled_job;
 mod scaled_object;
 mod scaler;

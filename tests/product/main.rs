@@ -14,6 +14,7 @@ mod gate;
 mod guardrails;
 mod https;
 mod inputs;
+mod keda_queries;
 mod layers;
 mod limits;
 mod manual;

@@ -10,7 +10,7 @@ use crate::{
         common_rules::{CONTRADICTORY_FIELDS, DUPLICATE_ENTRY, INEFFECTIVE_SETTING},
         explanation::{Explanation, Question},
         family::Autoscaler,
-        reader::{Given, Reader, missing, record, unknown_field},
+        reader::{Given, Reader, UNKNOWN_VALUE, missing, record, unknown_field},
     },
     model::{
         finding::{Doubt, Finding, Findings},
@@ -67,7 +67,7 @@ impl<'a> Authentication<'a> {
             tokens: "boundServiceAccountToken",
             oauth2: "oauth2",
         });
-        let has_identity = read_identity(identity, reader);
+        let has_identity = read_identity(identity, WEBHOOK, reader);
         read_oauth2(oauth2, reader);
         let has_file = !reader.text(file).non_empty().is_absent();
         let is_whole = !matches!(object.spec().value(), Value::Unknown);
@@ -127,7 +127,8 @@ impl<'a> Authentication<'a> {
 
 /// Returns the list of secrets.
 fn read_vault<'a>(secrets: Field<'a>, identity: Field, reader: &mut Reader) -> Field<'a> {
-    read_identity(identity, reader);
+    // KEDA's webhook does not look into a vault.
+    read_identity(identity, Doubt::Tolerated, reader);
     reader.require(secrets, REFUSED);
     secrets
 }
@@ -146,12 +147,16 @@ fn read_hashicorp_vault<'a>(vault: Field<'a>, reader: &mut Reader) -> Field<'a> 
     for field in [address, method, secrets] {
         reader.require(field, REFUSED);
     }
-    reader.choice(method, &["token", "kubernetes"]);
+    // People write the token itself here.
+    if method.text().is_some_and(|method| !["token", "kubernetes"].contains(&method)) {
+        let message = "this is no way to sign in to Vault";
+        reader.add(Finding::new(&UNKNOWN_VALUE, &method.path(), message, "write the word token, or kubernetes"));
+    }
     secrets
 }
 
 /// Whether there may be an identity.
-fn read_identity(field: Field, reader: &mut Reader) -> bool {
+fn read_identity(field: Field, doubt: Doubt, reader: &mut Reader) -> bool {
     if !field.is_written() {
         return false;
     }
@@ -184,7 +189,7 @@ fn read_identity(field: Field, reader: &mut Reader) -> bool {
             (is_set(external_id) && is_unset(role)).then(|| missing(role, "the external ID belongs to no role")),
         );
     }
-    reader.findings.extend(faults.into_iter().map(|finding| finding.with_doubt(WEBHOOK)));
+    reader.findings.extend(faults.into_iter().map(|finding| finding.with_doubt(doubt)));
     provider != Given::Known("none")
 }
 

@@ -131,9 +131,13 @@ impl<'a> CronWindow<'a> {
     }
 
     pub fn describe(&self) -> String {
-        let (count, zone) = (or_unknown(self.replicas), or_unknown(self.time_zone));
+        format!("Holds at least {} replicas {}.", or_unknown(self.replicas), self.times())
+    }
+
+    pub fn times(&self) -> String {
+        let zone = or_unknown(self.time_zone);
         let (start, end) = (or_unknown(self.start), or_unknown(self.end));
-        format!("Holds at least {count} replicas from \"{start}\" to \"{end}\", {zone} time.")
+        format!("from \"{start}\" to \"{end}\", {zone} time")
     }
 }
 

@@ -78,7 +78,7 @@ impl<'a> Metadata<'a> {
             match scaler.spellings.get(name) {
                 Some(&(id, source)) => metadata.add(id, source, field, findings),
                 None if scaler.open_prefix.is_some_and(|prefix| name.starts_with(prefix)) => {}
-                None => findings.add(unknown_key(scaler, field, findings)),
+                None => findings.add(unknown_key(scaler, metadata.field, field, findings)),
             }
         }
         metadata
@@ -225,8 +225,18 @@ impl<'a> Metadata<'a> {
     }
 }
 
-fn unknown_key(scaler: &Scaler, field: Field, findings: &Findings) -> Finding {
+fn unknown_key(scaler: &Scaler, metadata: Field, field: Field, findings: &Findings) -> Finding {
     let name = field.key();
+    // Such a key is the tail of a value, and may be a password. A path would show it too.
+    if !name.chars().all(|it| it.is_ascii_alphanumeric() || matches!(it, '.' | '_' | '-')) {
+        let help = "quote a value that has a comma, and put a space after each key's colon";
+        return Finding::new(
+            &UNKNOWN_FIELD,
+            metadata,
+            "a key here looks like part of a value, and has no effect",
+            help,
+        );
+    }
     let message = format!("this scaler reads no {} from the metadata, so it has no effect", quoted(name));
     let finding = |help: String| Finding::new(&UNKNOWN_FIELD, field, message, help).about(name);
     if let Some(id) = scaler.find(name.strip_suffix(FROM_ENV).unwrap_or(name)) {

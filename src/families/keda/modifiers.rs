@@ -29,10 +29,10 @@ impl<'a> Modifiers<'a> {
         let formula = reader.text(formula_field).non_empty();
         let target = reader.text(target_field).non_empty();
         let activation = reader.text(activation_field).non_empty();
-        let is_total = reader.choice(metric_type, &["AverageValue", "Value"]).known() == Some("Value");
+        let is_total = reader.choice_or_empty(metric_type, &["AverageValue", "Value"], "KEDA").known() == Some("Value");
         match (formula, target) {
             // KEDA's operator adds an empty map to every object with `advanced`.
-            (Given::Absent, Given::Absent) if activation.is_absent() && !metric_type.is_written() => {}
+            (Given::Absent, Given::Absent) if activation.is_absent() && metric_type.literal().is_empty() => {}
             (Given::Absent, Given::Absent) => {
                 let message = "there is no formula, so each trigger keeps its own metric";
                 let finding = Finding::new(&MISSING_FIELD, formula_field, message, "set formula and target");

@@ -5,7 +5,7 @@
 
 use indoc::indoc;
 
-use super::{formula_tokens::string_length, setting::setting};
+use super::{formula_tokens::string_length, query_syntax::first_slip, setting::setting};
 use crate::{
     document::Field,
     families::reader::Reader,
@@ -20,7 +20,8 @@ pub static MALFORMED_QUERY: Rule = Rule {
     id: "malformed-query",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A Prometheus query has an unpaired bracket or quote, or ends in an operator.",
+    what: "A Prometheus query has an unpaired bracket or quote, a label value without quotes, or a missing comma, \
+        operator or operand.",
     why: "The trigger fails at every poll. It is a warning because only the server knows its dialect.",
     bad: indoc! {r#"
         kind: ScaledObject
@@ -132,7 +133,7 @@ fn split(query: &str) -> Result<Vec<&str>, &'static str> {
     match tokens.last() {
         _ if !closers.is_empty() => Err(UNPAIRED),
         Some(&("+" | "-" | "*" | "/" | "%" | "^" | "<" | ">" | "=")) => Err("it ends in an operator"),
-        _ => Ok(tokens),
+        _ => first_slip(&tokens).map_or(Ok(tokens), Err),
     }
 }
 
@@ -143,7 +144,9 @@ fn free_label<'a>(tokens: &[&'a str], is_pinned_by_server: impl Fn(&str) -> bool
         let name = token.to_ascii_lowercase();
         NARROWING_WORDS.iter().any(|word| name == *word || (word.len() > 3 && name.starts_with(word)))
     };
-    if tokens.iter().any(narrows) {
+    // An inner aggregation or a constant may have dropped the label already.
+    let drops_labels = |token: &&str| AGGREGATIONS.contains(token) || *token == "vector";
+    if tokens.iter().any(narrows) || tokens.iter().skip(1).any(drops_labels) {
         return None;
     }
     let pinned: foldhash::HashSet<&str> = (0..tokens.len())
@@ -153,7 +156,8 @@ fn free_label<'a>(tokens: &[&'a str], is_pinned_by_server: impl Fn(&str) -> bool
             _ => None,
         })
         .collect();
-    let is_name = |label: &str| label.starts_with(|first: char| first.is_alphabetic() || first == '_');
+    let is_name =
+        |label: &str| label.starts_with(|first: char| first.is_alphabetic() || first == '_') && label != "__name__";
     let is_filled_in = !labels.contains(&"$") && !labels.contains(&"{");
     labels
         .iter()

@@ -124,7 +124,13 @@ impl<'a> ScaledJob<'a> {
         let mut claims = Claims { selects_pods: false, ..Claims::new(target) };
         let mode = if self.is_paused { UpdateMode::Paused } else { UpdateMode::Sets };
         let min = Effective { value: self.standing_jobs(), ..self.min };
-        claims.writes.push(Write { slot: Slot::Replicas, mode, field, min: min.bound(), max: self.max.bound() });
+        claims.writes.push(Write {
+            slot: Slot::Replicas,
+            mode,
+            field,
+            min: min.bound(),
+            max: Effective { value: self.most_jobs(), ..self.max }.bound(),
+        });
         let parallel = integer(self.job.get("parallelism")).unwrap_or(1);
         let pods_each = integer(self.job.get("completions")).map_or(parallel, |completions| parallel.min(completions));
         claims.makes = Some(Box::new(Makes { autoscaler: own, pod: read_pod(self.pod_spec()), pods_each }));
@@ -132,6 +138,12 @@ impl<'a> ScaledJob<'a> {
             add_demands(&self.triggers, self.env_source, &mut claims);
         }
         Some(claims)
+    }
+
+    /// KEDA takes the minimum out of the maximum, but not if it is the larger of the two.
+    fn most_jobs(&self) -> Option<i64> {
+        let (min, max) = self.min.value.zip(self.max.value)?;
+        Some(if min > max { 2 * max } else { max })
     }
 
     /// KEDA lowers a minimum that is above the maximum.
@@ -166,7 +178,7 @@ impl Autoscaler for ScaledJob<'_> {
     fn check(&self, findings: &mut Findings) {
         if let Some((finding, max)) = min_above_max(self.min, self.max, self.min.field).zip(self.max.value) {
             let message = format!(
-                "the minimum is above the maximum, so KEDA keeps {} running and never adds one",
+                "the minimum is above the maximum, so KEDA keeps {} running, and may add as many again",
                 counted(max as usize, "job")
             );
             findings.add(Finding { message, ..finding }.with_doubt(Doubt::Tolerated));
@@ -196,7 +208,7 @@ impl Autoscaler for ScaledJob<'_> {
     fn controls(&self, _: Origin) -> Vec<Control<'_>> {
         let place = Place::new(self.object.root, &[Turn::Key("spec")], "maxReplicaCount");
         let room = Quantity::whole(self.min.value.unwrap_or(0).max(1))..=UNLIMITED;
-        let dial = Dial { room, ..Dial::integer(place, self.min.value.and(self.max.value), "KEDA") };
+        let dial = Dial { room, ..Dial::integer(place, self.most_jobs(), "KEDA") };
         vec![Control::Bound { measure: Measure::Replicas, end: End::Max, dial }]
     }
 
@@ -206,15 +218,19 @@ impl Autoscaler for ScaledJob<'_> {
             explanation.say("Is paused: it starts no job, and those that run go on.");
             return explanation;
         }
-        let (max, polling) = (or_unknown(self.max.value), or_unknown(self.polling_seconds));
+        let (max, polling) = (or_unknown(self.most_jobs()), or_unknown(self.polling_seconds));
         explanation.say(format!("Runs up to {max} jobs at once, and looks for work every {polling}s."));
         if let Some(standing) = self.standing_jobs().filter(|count| *count > 0) {
-            explanation
-                .say(format!("Keeps {} running on top of what the load asks for.", counted(standing as usize, "job")));
+            let rest = if self.most_jobs() == Some(standing) {
+                ", which leaves no room for the load to start one"
+            } else {
+                " on top of what the load asks for"
+            };
+            explanation.say(format!("Keeps {} running{rest}.", counted(standing as usize, "job")));
         }
         for trigger in self.triggers.iter().filter(|trigger| trigger.metric.resource().is_none()) {
             explanation.say(match (&trigger.cron, trigger.metric.goal) {
-                (Some(window), _) => window.describe(),
+                (Some(window), _) => format!("Asks for {} jobs {}.", or_unknown(window.replicas), window.times()),
                 (None, Some(goal)) => format!("Asks for one job for each {goal} of {}.", trigger.metric.source),
                 (None, None) => {
                     format!("Watches {}.", text::plain(trigger.trigger_type.unwrap_or("an unknown trigger")))

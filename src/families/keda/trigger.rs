@@ -150,7 +150,7 @@ impl<'a> Trigger<'a> {
             record!(reader, authentication => { name: "name", kind: "kind" });
             reader.require(name, effect);
             reader.text(name);
-            reader.choice(kind, &["TriggerAuthentication", "ClusterTriggerAuthentication"]);
+            reader.choice_or_empty(kind, &["TriggerAuthentication", "ClusterTriggerAuthentication"], "KEDA");
         }
         let uses_cache = reader.boolean(cache_field) == Given::Known(true);
         match trigger_type {
@@ -188,6 +188,9 @@ impl<'a> Trigger<'a> {
                 // A type that we do not know may be a slip for cpu, or take other metric types.
                 let Some(scaler) = scaler else { return };
                 let is_total = !scaler.ignores_metric_type && read_is_total(metric_type, usage, reader);
+                // This scaler has an older key for the same.
+                let is_total = is_total
+                    || (trigger_type == "datadog" && metadata.get("type").literal().eq_ignore_ascii_case("global"));
                 if let Some((target, field)) = trigger.check_settings(scaler, metadata, usage, reader) {
                     trigger.metric.goal =
                         target.parse().ok().map(if is_total { Goal::Value } else { Goal::AverageValue });

@@ -37,6 +37,8 @@ pub static WRONG_TYPE: Rule = Rule {
 pub(super) fn wrong_type(field: Field, expected: &str) -> Finding {
     let literal = field.literal();
     let found = match field.value() {
+        // The text says nothing here, and may be a connection string.
+        Value::Text(_) if ["a map", "a list"].contains(&expected) => "a string".into(),
         Value::Text(_) => format!("the string {}", quoted(literal)),
         Value::Number(_) => format!("the number {}", text::shortened(literal, 40)),
         Value::Bool(value) => format!("the boolean {value}"),

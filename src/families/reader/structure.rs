@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     document::{Field, Value},
-    model::finding::{Finding, Findings},
+    model::finding::{Doubt, Finding, Findings},
 };
 
 pub const MAX_INT32: i64 = i32::MAX as i64;
@@ -143,6 +143,17 @@ impl Reader {
     /// Reads one of a few words. An empty string is no word.
     pub fn choice(&mut self, field: Field, words: &[&'static str]) -> Given<&'static str> {
         self.text(field).then(|text| self.one_of(field, text, words))
+    }
+
+    /// The same, where only the newer schemas of `program` refuse an empty word, and the older ones take the default.
+    pub fn choice_or_empty(
+        &mut self,
+        field: Field,
+        words: &[&'static str],
+        program: &'static str,
+    ) -> Given<&'static str> {
+        let doubt = (field.text() == Some("")).then_some(Doubt::Version(program));
+        self.amending(|finding| finding.doubt = doubt, |reader| reader.choice(field, words))
     }
 
     pub fn one_of(&mut self, field: Field, text: &str, words: &[&'static str]) -> Option<&'static str> {

@@ -24,7 +24,7 @@ fn a_namespaces_admin_gets_a_result_and_a_note_for_each_forbidden_kind() {
         cluster.kubectl(&["auth", "can-i", "list", "limits", "-nshop", as_owner]).succeeded()
     });
     let note = "note: you may not list scaledobjects.keda.sh in namespace shop, so they were not examined\n\
-        note: you may not list apiservices, so the metrics APIs were not examined\n";
+        note: you may not list apiservices, so they were not examined\n";
 
     assert_eq!(assert_reads_shop(&mut audit_of_shop(&owner)).stderr, note);
 

@@ -96,7 +96,9 @@ fn respond(behaviour: Behaviour, request: &Request) -> Response {
             return reply(json!({"groupVersion": format!("keda.sh/{version}"), "resources": [resource]}));
         }
         ["apis", "keda.sh", version, _] if behaviour.keda == Some(version) => Deployments::Healthy,
-        ["apis", group, ..] if group.contains('.') => return StatusCode::NOT_FOUND.into_response(),
+        ["apis", group, ..] if group.contains('.') && group != "apiregistration.k8s.io" => {
+            return StatusCode::NOT_FOUND.into_response();
+        }
         [.., "deployments"] => behaviour.deployments,
         _ => Deployments::Healthy,
     };
