@@ -12,7 +12,9 @@ mod builder;
 mod field;
 pub mod json;
 pub mod parallel;
+mod placeholder;
 pub mod yaml;
+mod yaml_leniency;
 mod yaml_scalar;
 
 use std::ops::Range;
@@ -36,6 +38,14 @@ pub struct SyntaxError {
     pub cause: String,
     /// In bytes, from the start of the text.
     pub offset: usize,
+}
+
+/// A document of a file that could not be read.
+#[derive(Debug)]
+pub struct BrokenDocument {
+    pub error: SyntaxError,
+    /// The bytes of the file that hold it.
+    pub source: Range<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -99,12 +109,16 @@ impl Document {
         Field::new(self, index.0)
     }
 
-    /// The objects that kubectl would see: the document itself or, if it has `items`, those.
+    /// The objects that kubectl would see: the document itself, or those of a list or of an OpenShift Template.
     pub fn split_lists(&mut self) -> Vec<ObjectIndex> {
         let (mut objects, mut pending) = (Vec::new(), vec![self.root()]);
         while let Some(field) = pending.pop() {
-            let items = field.get("items");
-            if items.value() == Value::List && field.get("kind").text().is_some_and(|kind| kind.ends_with("List")) {
+            let items = match field.get("kind").text() {
+                Some("Template") => Some(field.get("objects")),
+                Some(kind) if kind.ends_with("List") => Some(field.get("items")),
+                _ => None,
+            };
+            if let Some(items) = items.filter(|items| items.value() == Value::List) {
                 pending.extend(items.items().collect::<Vec<_>>().into_iter().rev());
             } else if field.value() == Value::Map {
                 objects.push(ObjectIndex(field.node()));

@@ -1,5 +1,6 @@
 //! Finds and reads manifests.
 
+mod broken;
 mod file;
 mod locator;
 mod tree;

@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{Document, MAX_DEPTH, Node, Shape, Span, SyntaxError};
+use super::{Document, MAX_DEPTH, Node, Shape, Span, SyntaxError, placeholder::has_placeholder};
+
+/// The most values in one document of a file. A list of real objects reaches the limit of a file's size first.
+const MAX_DOCUMENT_VALUES: usize = 16_000_000;
 
 /// Who wrote the text.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,6 +47,18 @@ impl Builder {
 
     pub fn len(&self) -> usize {
         self.document.nodes.len()
+    }
+
+    /// Fails before a document of tiny values takes all memory.
+    #[inline]
+    pub fn ensure_room(&self, offset: usize) -> Result<(), SyntaxError> {
+        if self.len() < MAX_DOCUMENT_VALUES {
+            return Ok(());
+        }
+        Err(SyntaxError {
+            cause: format!("a document has more than the limit of {MAX_DOCUMENT_VALUES} values"),
+            offset,
+        })
     }
 
     /// Names the next value.
@@ -145,6 +160,7 @@ impl Builder {
 
     /// Repeats a closed node as the next value.
     pub fn copy(&mut self, index: u32, offset: usize) -> Result<(), SyntaxError> {
+        self.ensure_room(offset)?;
         let node = self.document.nodes[index as usize];
         if !matches!(node.shape, Shape::Map | Shape::List) {
             self.push(node.shape, node.text, node.source);
@@ -223,11 +239,4 @@ impl Builder {
 
 fn too_deep(offset: usize) -> SyntaxError {
     SyntaxError { cause: format!("maps and lists nest deeper than the limit of {MAX_DEPTH}"), offset }
-}
-
-/// The forms that envsubst, Flux, kustomize and quoted template actions leave: `${A}`, `$(A)`, `$A` and `{{ a }}`.
-fn has_placeholder(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    memchr::memchr2_iter(b'$', b'{', bytes)
-        .any(|at| matches!(bytes[at..], [b'$', b'{' | b'(' | b'A'..=b'Z' | b'_', ..] | [b'{', b'{', ..]))
 }

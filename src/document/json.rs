@@ -24,15 +24,32 @@ pub fn read_stored(json: &[u8]) -> Option<Document> {
     read_object(&mut Jiter::new(json), json.len()).ok()
 }
 
-/// Reads a file of one or more JSON values.
-pub fn read_file(text: &str) -> Result<Vec<Document>, SyntaxError> {
+/// Reads a file of one or more JSON values. Of each that may be an object, only what `keep` makes of it stays in memory.
+pub fn read_file<T>(text: &str, keep: impl Fn(Document) -> Option<T>) -> Result<Vec<T>, SyntaxError> {
     let mut parser = Jiter::new(text.as_bytes());
-    let mut documents = Vec::new();
+    let mut kept = Vec::new();
     while parser.finish().is_err() {
-        let reader = JsonReader { builder: Builder::new(Author::Person, 2048), max_values: usize::MAX };
-        documents.push(reader.document(&mut parser)?);
+        if may_be_object(&mut parser.clone())? {
+            let reader = JsonReader { builder: Builder::new(Author::Person, 2048), max_values: usize::MAX };
+            kept.extend(keep(reader.document(&mut parser)?));
+        } else {
+            parser.next_skip()?;
+        }
     }
-    Ok(documents)
+    Ok(kept)
+}
+
+/// Whether the next value has one of the keys that make a Kubernetes object, or a list of them.
+fn may_be_object(parser: &mut Jiter<'_>) -> Result<bool, JiterError> {
+    let mut next_key = if parser.peek()? == Peek::Object { parser.known_object()? } else { None };
+    while let Some(key) = next_key {
+        if matches!(key, "apiVersion" | "kind") {
+            return Ok(true);
+        }
+        parser.next_skip()?;
+        next_key = parser.next_key()?;
+    }
+    Ok(false)
 }
 
 struct JsonReader {
@@ -85,6 +102,7 @@ impl JsonReader {
                 parser.next_skip()?;
             } else {
                 self.builder.key(key);
+                self.builder.ensure_room(parser.current_index())?;
                 match parser.peek()? {
                     first @ (Peek::Object | Peek::Array) if kept == Kept::Scalar => parser.known_skip(first)?,
                     first => self.value(parser, first)?,
@@ -101,6 +119,7 @@ impl JsonReader {
         let mut next_item = parser.known_array()?;
         while let Some(first) = next_item {
             if self.has_room() {
+                self.builder.ensure_room(parser.current_index())?;
                 self.value(parser, first)?
             } else {
                 parser.known_skip(first)?

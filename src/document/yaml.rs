@@ -5,54 +5,76 @@ use std::ops::Range;
 use granit_parser::{Event, Parser, ScalarStyle};
 
 use super::{
-    Document, Shape, SyntaxError,
+    BrokenDocument, Document, Shape, SyntaxError,
     builder::{Author, Builder},
-    parallel, yaml_scalar,
+    parallel, yaml_leniency, yaml_scalar,
 };
 
 /// Aliases may repeat this many values in a file, and one more for each byte of it.
 pub const ALIAS_ALLOWANCE: usize = 1_000_000;
 
+/// So many documents are read at one time.
+const BATCH: usize = 4096;
+
 /// Reads every document of a stream. A broken one does not hide the others.
 pub fn read_file(text: &str) -> Vec<Result<Document, SyntaxError>> {
-    let parts = split_documents(text);
-    let read = |part: &Range<usize>| read_document(text, part.clone(), part.len() + ALIAS_ALLOWANCE / parts.len());
-    parallel::map(&parts, read)
+    read_kept(text, Some).map(|document| document.map_err(|broken| broken.error)).collect()
+}
+
+/// The same, but only what `keep` makes of a document stays in memory.
+pub fn read_kept<T: Send>(
+    text: &str,
+    keep: impl Fn(Document) -> Option<T> + Sync,
+) -> impl Iterator<Item = Result<T, BrokenDocument>> {
+    let alias_share = ALIAS_ALLOWANCE / split_documents(text).count().max(1);
+    let mut parts = split_documents(text);
+    let batches = std::iter::from_fn(move || {
+        let batch: Vec<_> = parts.by_ref().take(BATCH).collect();
+        let read = |part: &Range<usize>| match read_document(text, part.clone(), part.len() + alias_share) {
+            Ok(document) => keep(document).map(Ok),
+            Err(error) => Some(Err(BrokenDocument { error, source: part.clone() })),
+        };
+        (!batch.is_empty()).then(|| parallel::map(&batch, read))
+    });
+    batches.flatten().flatten()
 }
 
 /// Each part but the first holds its `---` line.
-fn split_documents(text: &str) -> Vec<Range<usize>> {
+fn split_documents(text: &str) -> impl Iterator<Item = Range<usize>> {
     let bytes = text.as_bytes();
-    let is_separator = |at: &usize| {
+    let is_separator = move |at: &usize| {
         *at > 0 && matches!(bytes[at - 1], b'\n' | b'\r') && bytes.get(at + 3).is_none_or(u8::is_ascii_whitespace)
     };
-    let mut parts = Vec::new();
-    let mut start = 0;
-    for separator in memchr::memmem::find_iter(bytes, "---").filter(is_separator) {
-        // A directive such as `%YAML 1.1` belongs to the document after it.
-        let lines_above = text[start..separator].split_inclusive('\n').rev();
-        let end = separator - lines_above.take_while(|line| line.starts_with('%')).map(str::len).sum::<usize>();
-        parts.push(start..end);
-        start = end;
-    }
-    parts.push(start..text.len());
-    parts
+    let separators = memchr::memmem::find_iter(bytes, "---").filter(is_separator);
+    separators.map(Some).chain([None]).scan(0, move |start, separator| {
+        let end = separator.map_or(text.len(), |separator| {
+            // A directive such as `%YAML 1.1` belongs to the document after it.
+            let lines_above = text[*start..separator].split_inclusive('\n').rev();
+            separator - lines_above.take_while(|line| line.starts_with('%')).map(str::len).sum::<usize>()
+        });
+        Some(std::mem::replace(start, end)..end)
+    })
 }
 
 fn read_document(text: &str, part: Range<usize>, alias_allowance: usize) -> Result<Document, SyntaxError> {
-    let mut reader = YamlReader {
-        builder: Builder::new(Author::Person, part.len() * 4),
-        frames: Vec::new(),
-        anchors: foldhash::HashMap::default(),
-        alias_allowance,
+    let parse = |yaml: &str| {
+        let mut reader = YamlReader {
+            file: text,
+            builder: Builder::new(Author::Person, part.len() * 4),
+            frames: Vec::new(),
+            anchors: foldhash::HashMap::default(),
+            alias_allowance,
+        };
+        let offset = |marker: &granit_parser::Marker| part.start + marker.byte_offset().unwrap_or_default();
+        for event in Parser::new_from_str(yaml) {
+            let (event, span) =
+                event.map_err(|error| SyntaxError { cause: error.info(), offset: offset(error.marker()) })?;
+            reader.event(event, offset(&span.start)..offset(&span.end))?;
+        }
+        Ok(reader.builder.finish())
     };
-    let offset = |marker: &granit_parser::Marker| part.start + marker.byte_offset().unwrap_or_default();
-    for event in Parser::new_from_str(&text[part.clone()]) {
-        let (event, span) =
-            event.map_err(|error| SyntaxError { cause: error.info(), offset: offset(error.marker()) })?;
-        reader.event(event, offset(&span.start)..offset(&span.end))?;
-    }
-    Ok(reader.builder.finish())
+    let written = &text[part.clone()];
+    parse(written).or_else(|error| yaml_leniency::rewritten(written).map_or(Err(error), |yaml| parse(&yaml)))
 }
 
 /// What an open map or list expects next.
@@ -65,16 +87,18 @@ enum Frame {
     Merge(u32),
 }
 
-struct YamlReader {
+struct YamlReader<'a> {
+    file: &'a str,
     builder: Builder,
     frames: Vec<Frame>,
     anchors: foldhash::HashMap<usize, u32>,
     alias_allowance: usize,
 }
 
-impl YamlReader {
+impl YamlReader<'_> {
     fn event(&mut self, event: Event<'_>, source: Range<usize>) -> Result<(), SyntaxError> {
         let offset = source.start;
+        self.builder.ensure_room(offset)?;
         let fault = |cause: &str| Err(SyntaxError { cause: cause.into(), offset });
         let wants_key = self.frames.last() == Some(&Frame::Key);
         match event {
@@ -96,7 +120,12 @@ impl YamlReader {
             Event::DocumentStart { .. } if self.builder.len() > 0 => {
                 fault("a second document needs a `---` line before it")
             }
-            Event::Scalar { value, style, anchor_id, tag, .. } => {
+            Event::Scalar { mut value, style, anchor_id, tag, .. } => {
+                if let Some(rest) = value.strip_prefix(yaml_leniency::PERCENT_STAND_IN)
+                    && self.file.as_bytes().get(offset) == Some(&b'%')
+                {
+                    value = format!("%{rest}").into();
+                }
                 let is_typed = match tag.as_ref().and_then(|tag| tag.core_suffix()) {
                     Some(suffix) => matches!(suffix, "int" | "float" | "bool" | "null"),
                     None => matches!(style, ScalarStyle::Plain { .. }),

@@ -177,7 +177,7 @@ fn a_removed_version_warns_and_still_competes() {
 
 #[test]
 fn a_placeholder_is_unknown_and_no_fault() {
-    for placeholder in ["${MAX}", "$(MAX)", "$MAX", "\"{{ .max }}\""] {
+    for placeholder in ["${MAX}", "$(MAX)", "$MAX", "\"{{ .max }}\"", "<MAX>", "<your limit>", "__MAX__", "%MAX%"] {
         let content = FAULTY.replace("3", placeholder).replace("behaviour: {}", &format!("metrics: {placeholder}"));
         assert_eq!(outcome(&[("hpa.yaml", content)], &["hpa.yaml"]), expected(0, &[]), "{placeholder}");
     }
@@ -208,8 +208,40 @@ fn an_unreadable_file_names_its_line_and_hides_nothing() {
         ("hpa.yaml", FAULTY),
         ("wide.yaml", "a\0:\0"),
     ];
-    assert_eq!(outcome(&files, &[".", "absent.yaml"]), expected(2, &["min-above-max", "unknown-field"]));
-    insta::assert_snapshot!(check(&files, &[".", "absent.yaml"]).stderr);
+    let names = ["absent.yaml", "bad.yaml", "hpa.yaml", "wide.yaml"];
+    assert_eq!(outcome(&files, &names), expected(2, &["min-above-max", "unknown-field"]));
+    insta::assert_snapshot!(check(&files, &names).stderr);
+}
+
+#[test]
+fn a_broken_file_in_a_tree_fails_only_if_it_may_be_ours() {
+    for unrelated in ["a: b: c", "a\0:\0", "apiVersion: v1\nkind: Service\na: b: c"] {
+        assert_eq!(outcome(&[("other.yaml", unrelated)], &["."]), expected(0, &[]), "{unrelated}");
+    }
+    for ours in [format!("{FAULTY}a: b: c"), format!("{FAULTY}\0")] {
+        assert_eq!(outcome(&[("hpa.yaml", &ours)], &["."]), expected(2, &[]), "{ours}");
+    }
+}
+
+#[test]
+fn a_templated_document_hides_no_other_of_its_file() {
+    for action in ["{{ include \"labels\" . }}", "${LABELS}"] {
+        let content = format!("{FAULTY}{action}\nb: 1\n---\n{FAULTY}");
+        assert_eq!(outcome(&[("all.yaml", content)], &["."]), expected(1, &["min-above-max", "unknown-field"]));
+    }
+}
+
+#[test]
+fn the_objects_of_an_openshift_template_are_read() {
+    let template =
+        json!({"apiVersion": "template.openshift.io/v1", "kind": "Template", "objects": [hpa("a"), hpa("b")]});
+    assert_eq!(outcome(&[("all.json", template.to_string())], &["."]), expected(1, &["competing-autoscalers"]));
+}
+
+#[test]
+fn empty_standard_input_is_a_failed_pipe() {
+    let ran = run(scalegate().args(["check", "-"]), "\n");
+    assert_eq!((ran.code, ran.stderr.contains("it is empty")), (Some(2), true));
 }
 
 #[test]
@@ -223,7 +255,9 @@ fn no_break_spaces_are_named_as_the_cause() {
 fn an_oversized_file_is_refused_unread() {
     let folder = Scratch::create();
     fs::File::create(folder.join("big.yaml")).unwrap().set_len(257 << 20).unwrap();
-    assert!(run(scalegate().arg("check").arg(folder.path()), "").failure().stderr.contains("limit of 256 MiB"));
+    assert!(
+        run(scalegate().arg("check").arg(folder.join("big.yaml")), "").failure().stderr.contains("limit of 256 MiB")
+    );
 }
 
 #[test]

@@ -31,11 +31,24 @@ fn json_and_yaml_keep_the_same_parts_of_an_object() {
         "status": {"scaleFactor": "2", "replicas": 3, "resources": [{"name": "a"}]},
     });
     let kept = json!({"metadata": {}, "spec": {"status": {"a": [1]}}, "status": {"scaleFactor": "2", "replicas": 3}});
-    for (written, kept) in [(json!({"items": [stored]}), json!({"items": [kept]})), (stored, kept)] {
+    for (mut written, mut kept) in [(json!({"items": [stored]}), json!({"items": [kept]})), (stored, kept)] {
+        (written["kind"], kept["kind"]) = (json!("Any"), json!("Any"));
         let text = written.to_string();
         assert_eq!(read(&text), kept);
-        assert_eq!(json::read_file(&text).unwrap()[0].root().to_json(), kept);
+        assert_eq!(json::read_file(&text, Some).unwrap()[0].root().to_json(), kept);
         assert_eq!(json::read_stored(text.as_bytes()).unwrap().root().to_json(), kept);
+    }
+}
+
+#[test]
+fn a_block_may_start_below_its_key_and_a_value_with_a_percent_name() {
+    assert_eq!(read("a:\n  b:\n  |-\n    text\n  c: %MAX%\n"), json!({"a": {"b": "text", "c": "%MAX%"}}));
+}
+
+#[test]
+fn marks_in_queries_and_addresses_are_no_placeholders() {
+    for text in ["{__name__='up'}", "a < b and c > d", "caf%C3%A9", "Queue__HOST__Name", "70%", "__"] {
+        assert_eq!(yaml::read_file(&format!("{text:?}")).remove(0).unwrap().root().text(), Some(text));
     }
 }
 

@@ -8,15 +8,19 @@ use std::{
 
 use anyhow::ensure;
 
-use super::{Input, Locator, Position, Reading};
+use super::{Input, Locator, Position, Reading, broken};
 use crate::{
-    document::{self, Document, ObjectIndex, SyntaxError, json, yaml},
+    document::{self, BrokenDocument, Document, ObjectIndex, SyntaxError, json, yaml},
     families::{self, Kind},
     model::kind::Scope,
     values::names::split_api_version,
 };
 
 const MAX_FILE_MEBIBYTES: u64 = 256;
+/// A larger `.json` file that is no JSON is not tried as YAML, whose parser holds all of a value in braces.
+const MAX_RETRIED_BYTES: usize = 4 << 20;
+/// A manifest names a kind within so many bytes.
+const OPENING_BYTES: u64 = 1 << 20;
 /// So many broken documents of one file are named.
 const MAX_PROBLEMS: usize = 20;
 const RENDER_FIRST: &str = "render it first, as in `helm template . | scalegate check -`";
@@ -44,6 +48,8 @@ pub struct Problem {
 pub enum Skip {
     Template,
     KustomizePatch,
+    /// It cannot be read, and shows no sign of an autoscaler or a workload.
+    Unrelated,
 }
 
 impl File {
@@ -51,13 +57,23 @@ impl File {
         let mut file = Self { name: input.path().to_string_lossy().into(), ..Self::default() };
         match (input, Self::text_of(input)) {
             (Input::Skipped(_, skip), _) => file.skip = Some(*skip),
+            (Input::Found(path), Err(_)) if opening_of(path).is_ok_and(|text| !text.contains("apiVersion")) => {
+                file.skip = Some(Skip::Unrelated)
+            }
+            (Input::Stdin, Ok(text)) if text.trim().is_empty() => {
+                let cause = "it is empty; did the command before the pipe fail?".into();
+                file.problems.push(Problem { file: Arc::clone(&file.name), position: None, cause })
+            }
+            // Most files of a repository are none of ours, and need no parser to show it.
+            (Input::Found(_), Ok(text)) if !text.contains("kind") && !text.contains("apiVersion") => {}
             (_, Err(error)) => {
                 file.problems.push(Problem { file: Arc::clone(&file.name), position: None, cause: error.to_string() })
             }
             (_, Ok(text)) => {
-                file.text = text;
-                let errors = file.parse(input);
-                file.explain_errors(errors, input);
+                file.parse(&text, input);
+                if !file.documents.is_empty() || file.skip == Some(Skip::Template) {
+                    file.text = text;
+                }
             }
         }
         file
@@ -99,57 +115,60 @@ impl File {
         Ok(document::decode(&bytes)?)
     }
 
-    fn parse(&mut self, input: &Input) -> Vec<SyntaxError> {
+    fn parse(&mut self, text: &str, input: &Input) {
+        let mut locator = Locator::new(text);
         // As for kubectl, a brace starts JSON, unless the text turns out to be YAML in flow style.
-        let documents = match self.text.trim_start().starts_with('{').then(|| json::read_file(&self.text)) {
-            Some(Ok(documents)) => documents.into_iter().map(Ok).collect(),
-            Some(Err(error)) if input.is_json() && yaml::read_file(&self.text).iter().any(Result::is_err) => {
-                vec![Err(error)]
+        let is_yaml = || text.len() <= MAX_RETRIED_BYTES && yaml::read_kept(text, |_| None::<()>).next().is_none();
+        match text.trim_start().starts_with(['{', '[']).then(|| json::read_file(text, with_objects)) {
+            Some(Ok(documents)) => self.documents = documents,
+            Some(Err(error)) if input.is_json() && !is_yaml() => {
+                self.note_broken(BrokenDocument { error, source: 0..text.len() }, text, input, &mut locator)
             }
-            _ => yaml::read_file(&self.text),
-        };
-        let mut errors = Vec::new();
-        for mut document in
-            documents.into_iter().filter_map(|document| document.map_err(|error| errors.push(error)).ok())
-        {
-            let objects = document.split_lists().into_iter();
-            let objects: Vec<_> = objects.filter_map(|index| Some((kind_of(&document, index)?, index))).collect();
-            if !objects.is_empty() {
-                self.documents.push((document, objects));
-            }
+            _ => yaml::read_kept(text, with_objects).for_each(|document| match document {
+                Ok(document) => self.documents.push(document),
+                Err(document) => self.note_broken(document, text, input, &mut locator),
+            }),
         }
-        errors
     }
 
-    fn explain_errors(&mut self, errors: Vec<SyntaxError>, input: &Input) {
-        if errors.is_empty() {
+    fn note_broken(&mut self, document: BrokenDocument, text: &str, input: &Input, locator: &mut Locator) {
+        let BrokenDocument { error: SyntaxError { mut cause, offset }, source } = document;
+        let (written, within) = (&text[source.clone()], offset.saturating_sub(source.start));
+        let is_template = broken::is_at_template_action(written, within);
+        if matches!(input, Input::Found(_)) {
+            if is_template {
+                self.skip = Some(Skip::Template);
+                return;
+            } else if !broken::may_be_ours(written) {
+                self.skip.get_or_insert(Skip::Unrelated);
+                return;
+            }
+        }
+        let is_advice_given = || self.problems.iter().any(|problem| problem.cause.ends_with(RENDER_FIRST));
+        if self.problems.len() >= MAX_PROBLEMS || is_advice_given() {
             return;
         }
-        let is_found = matches!(input, Input::Found(_));
-        let is_template = errors.iter().take(MAX_PROBLEMS).any(|error| is_at_template_action(&self.text, error.offset));
-        // Editors' and compilers' settings are often JSON with comments.
-        let is_other_json = input.is_json() && !self.text.contains("apiVersion");
-        if is_found && (is_template || is_other_json) {
-            self.documents.clear();
-            self.skip = is_template.then_some(Skip::Template);
-            return;
+        if is_template {
+            cause = format!("{cause}; if this is a template, {RENDER_FIRST}");
+        } else if broken::is_at_no_break_space(written, within) {
+            cause = format!("{cause}; retype the no-break spaces here as plain ones");
         }
-        let mut locator = Locator::new(&self.text);
-        for SyntaxError { cause, offset } in errors.into_iter().take(if is_template { 1 } else { MAX_PROBLEMS }) {
-            let cause = match lines_up_to(&self.text, offset) {
-                _ if is_template => format!("{cause}; if this is a template, {RENDER_FIRST}"),
-                lines if lines.iter().any(|line| line.contains('\u{a0}')) => {
-                    format!("{cause}; retype the no-break spaces here as plain ones")
-                }
-                _ => cause,
-            };
-            self.problems.push(Problem {
-                file: Arc::clone(&self.name),
-                position: Some(locator.position(offset)),
-                cause,
-            });
-        }
+        self.problems.push(Problem { file: Arc::clone(&self.name), position: Some(locator.position(offset)), cause });
     }
+}
+
+/// The start of a file that is too large or in a strange encoding, as far as it is ASCII.
+fn opening_of(path: &std::path::Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(OPENING_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes.into_iter().filter(u8::is_ascii_graphic).map(char::from).collect())
+}
+
+/// `None` for a document without an object of a kind that we read.
+fn with_objects(mut document: Document) -> Option<(Document, Vec<(&'static Kind, ObjectIndex)>)> {
+    let objects = document.split_lists().into_iter();
+    let objects: Vec<_> = objects.filter_map(|index| Some((kind_of(&document, index)?, index))).collect();
+    (!objects.is_empty()).then_some((document, objects))
 }
 
 fn kind_of(document: &Document, index: ObjectIndex) -> Option<&'static Kind> {
@@ -161,28 +180,13 @@ fn kind_of(document: &Document, index: ObjectIndex) -> Option<&'static Kind> {
         .then_some(kind)
 }
 
-/// Whether a syntax error is on a line with a template action, or just below a line that starts with one.
-/// Braces elsewhere prove nothing: alert rules and dashboards are full of them.
-fn is_at_template_action(text: &str, offset: usize) -> bool {
-    let [line, above @ ..] = lines_up_to(text, offset);
-    ["{{", "{%"]
-        .iter()
-        .any(|opener| line.contains(opener) || above.iter().any(|line| line.trim_start().starts_with(opener)))
-}
-
-/// The line at `offset`, then the two above it. A parser often notices a fault a line late.
-fn lines_up_to(text: &str, offset: usize) -> [&str; 3] {
-    let offset = text.floor_char_boundary(offset);
-    let mut lines = text[..text[offset..].find('\n').map_or(text.len(), |at| offset + at)].rsplit('\n');
-    std::array::from_fn(|_| lines.next().unwrap_or_default())
-}
-
 impl Skip {
     /// What the files are, and how to check them anyway.
     pub fn describe(self) -> (&'static str, &'static str) {
         match self {
             Self::Template => ("template", "helm template . | scalegate check -"),
             Self::KustomizePatch => ("kustomize patch file", "kubectl kustomize . | scalegate check -"),
+            Self::Unrelated => ("unreadable file with no sign of an autoscaler", "scalegate check FILE"),
         }
     }
 }

@@ -1,0 +1,29 @@
+//! Rewrites what strict YAML forbids, and people's tools accept. Every byte keeps its offset.
+
+use super::placeholder::starts_with_percent_name;
+
+/// Stands for the `%` of a bare `%NAME%`, with which no YAML value may start.
+pub const PERCENT_STAND_IN: char = '$';
+
+/// `None` if there is nothing to rewrite.
+pub fn rewritten(text: &str) -> Option<String> {
+    let mut bytes = text.as_bytes().to_vec();
+    for at in memchr::memchr3_iter(b'|', b'>', b'%', text.as_bytes()) {
+        let before = text[..at].trim_ascii_end();
+        let gap = before.len()..at;
+        if bytes[at] != b'%' {
+            // kubectl lets the header of a block stand below its key, at the same indent.
+            if before.ends_with(':') && is_block_header(&text[at + 1..]) {
+                bytes[gap].fill(b' ');
+            }
+        } else if !gap.is_empty() && before.ends_with([':', '-', ',']) && starts_with_percent_name(&bytes[at..]) {
+            bytes[at] = PERCENT_STAND_IN as u8;
+        }
+    }
+    String::from_utf8(bytes).ok().filter(|rewritten| rewritten != text)
+}
+
+fn is_block_header(after_indicator: &str) -> bool {
+    let rest = after_indicator.trim_start_matches(|it: char| it.is_ascii_digit() || "+- ".contains(it));
+    rest.starts_with(['\n', '\r', '#'])
+}
