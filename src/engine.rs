@@ -35,7 +35,7 @@ use crate::{
         finding::{Finding, Findings},
         kind::Role,
         object::Object,
-        view::{Content, Entry, Origin, SharedView, View},
+        view::{Content, Entry, Origin, SharedView, Sight, View},
     },
     relations::{self, OtherAutoscaler, Subject},
     values::{Factor, Labels, text},
@@ -124,7 +124,9 @@ impl Engine {
     pub fn relate(&self, kind: &Kind, entry: &Entry, manifest: Option<Manifest>, view: &View) -> Report {
         let mut findings = Findings::default();
         self.judge_guardrails(kind, entry, view, Vantage::default(), &mut findings);
-        self.add_relations(entry, view, &mut findings);
+        let own_target = manifest.and_then(|manifest| manifest.own_target);
+        let sight = own_target.map_or(view.into(), |target| Sight::with(view, target, Some(target)));
+        self.add_relations(entry, sight, &mut findings);
         if let Some(manifest) = manifest {
             findings.extend(manifest_rules::duplicate_object(&manifest, entry));
             // What has a resourceVersion was exported from a cluster, where every workload has replicas.
@@ -192,15 +194,15 @@ impl Engine {
         let content = if has_relations { reading.take_content() } else { Content::Opaque };
         let entry = Entry { guarded, ..Entry::new(kind.api, object, Origin::Cluster, content) };
         self.judge_guardrails(kind, &entry, seen, vantage, &mut reading.findings);
-        self.add_relations(&entry, seen, &mut reading.findings);
+        self.add_relations(&entry, seen.into(), &mut reading.findings);
         let stored = relations::neighbourhood_of(&entry, seen);
         let subject = Subject::new(&entry, &stored, None);
         reading.findings.extend(subject.and_then(|it| relations::check_lowered_maximum(&it, &stored)));
         Some((entry, reading.findings))
     }
 
-    fn add_relations(&self, entry: &Entry, view: &View, findings: &mut Findings) {
-        let neighbourhood = relations::neighbourhood_of(entry, view);
+    fn add_relations(&self, entry: &Entry, sight: Sight, findings: &mut Findings) {
+        let neighbourhood = relations::neighbourhood_of(entry, sight);
         if let Some(subject) = Subject::new(entry, &neighbourhood, self.quota_share.as_ref()) {
             let mut related = Findings::default();
             relations::check(&subject, &mut related);

@@ -111,7 +111,7 @@ impl Examined {
                 continue;
             };
             match file.reading {
-                Reading::Loose => {
+                Reading::Loose | Reading::Joined => {
                     let name = portable_path(&file.name);
                     // Standard input holds other objects each time.
                     if file.problems.is_empty() && Path::new(&name).is_file() {

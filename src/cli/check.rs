@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     document::parallel,
-    engine::{Manifest, Report, Ruling, SeenConflicts},
+    engine::{Report, Ruling, SeenConflicts},
     model::kind::Role,
     values::text::counted,
 };
@@ -179,9 +179,7 @@ fn rulings_of<'a>(set: &Set<'a>) -> (Vec<(&'a Member<'a>, Ruling)>, usize) {
         if member.is_replaced {
             return Report::default();
         }
-        let namesake = member.namesake.map(|index| &set.members[index].decoded.object);
-        let manifest = member.decoded.file.map(|_| Manifest { object: &member.decoded.object, namesake });
-        set.engine.relate(member.decoded.kind, &member.inspection.entry, manifest, set.view)
+        set.relate(member)
     });
     let (mut seen, mut rulings) = (SeenConflicts::default(), Vec::new());
     for (member, related) in set.members.iter().zip(related).rev() {

@@ -37,6 +37,8 @@ pub enum Reading {
     /// Plain files, which may or may not be deployed together.
     #[default]
     Loose,
+    /// Plain files that are deployed together, since the user named or joined them.
+    Joined,
     /// The output of kustomize or Helm: all that is deployed, and no text that a person edits.
     Rendered,
     /// The sources of a kustomization that was not rendered, so an overlay may yet change them.

@@ -1,5 +1,6 @@
 //! Gives `check` and `explain` each set of objects with its view: from files, the cluster, or files over the cluster.
 
+mod elsewhere;
 mod live;
 mod outcome;
 mod set;
@@ -7,8 +8,10 @@ mod set;
 use std::path::PathBuf;
 
 use anyhow::ensure;
+use elsewhere::Elsewhere;
 use live::LiveSelection;
 pub use outcome::Outcome;
+use set::Surroundings;
 pub use set::{Decoded, Member, Purpose, Set};
 
 use super::{
@@ -55,22 +58,30 @@ impl SourceArguments {
         let (engine, namespace) = (self.engine.engine()?, self.namespace.as_deref());
         engine.config.warnings().for_each(|warning| tell("warning", &warning));
         let sets = input::find_sets(&self.paths, if self.together { Grouping::OneSet } else { Grouping::ByFolder });
-        let read = |inputs: &Vec<Input>| parallel::map(inputs, File::read);
+        let mut sets = parallel::map(&sets, |inputs: &Vec<Input>| parallel::map(inputs, File::read));
+        if self.together {
+            sets.iter_mut().flatten().for_each(File::join);
+        }
         if self.cluster {
-            let sets = parallel::map(&sets, read);
             let selection = if self.paths.is_empty() { LiveSelection::Stored } else { LiveSelection::Files(&sets) };
             return live::run(&engine, &access, selection, namespace, purpose, work);
         }
-        let run = |inputs: &Vec<Input>| {
-            let mut files = read(inputs);
-            let result =
-                set::lay_over(&mut View::default(), None, &engine, set::objects_of(&files, namespace), purpose, &work);
-            files.iter_mut().for_each(File::forget_content);
-            (result, files)
+        let elsewhere = (sets.len() > 1)
+            .then(|| Elsewhere::new(&engine, sets.iter().flat_map(|it| set::objects_of(it, namespace))));
+        let surroundings = elsewhere.as_ref().map_or(Surroundings::None, Surroundings::Tree);
+        let run = |files: &Vec<File>| {
+            set::lay_over(
+                &mut View::default(),
+                surroundings,
+                &engine,
+                set::objects_of(files, namespace),
+                purpose,
+                &work,
+            )
         };
         let mut outcome = Outcome::default();
-        for (result, files) in parallel::map(&sets, run) {
-            outcome.add(result, &files);
+        for (result, files) in parallel::map(&sets, run).into_iter().zip(&sets) {
+            outcome.add(result, files);
         }
         Ok(outcome)
     }

@@ -49,7 +49,7 @@ pub enum RivalState {
     /// It is there, or the finding has none.
     #[default]
     Present,
-    /// It may be on its way out, for this reason.
+    /// It may be on its way out or never arrive, for this reason.
     Passing(&'static str),
     /// A live read shows that it is deleted.
     Gone,
@@ -57,6 +57,7 @@ pub enum RivalState {
 
 impl RivalState {
     pub const BEING_DELETED: Self = Self::Passing("it is being deleted");
+    pub const IN_ANOTHER_FILE: Self = Self::Passing("if both files are deployed");
 }
 
 impl Circumstances {

@@ -1,5 +1,7 @@
 //! The faults of a manifest as such, whatever its family.
 
+use std::sync::Arc;
+
 use indoc::indoc;
 
 use crate::{
@@ -20,6 +22,8 @@ pub struct Manifest<'a> {
     pub object: &'a Object<'a>,
     /// The object of the same kind, namespace and name that stands earlier in the same file.
     pub namesake: Option<&'a Object<'a>>,
+    /// The copy of its target in the same file, which counts in place of any other.
+    pub own_target: Option<&'a Arc<Entry>>,
 }
 
 pub static REMOVED_API_VERSION: Rule = Rule {

@@ -11,7 +11,11 @@ use super::{
 };
 use crate::{
     families::Kind,
-    model::{finding::Finding, rule::Severity, view::Entry},
+    model::{
+        finding::{Doubt, Finding},
+        rule::Severity,
+        view::Entry,
+    },
     values::Name,
 };
 
@@ -79,6 +83,18 @@ impl Report {
         self.rulings.retain_mut(|ruling| {
             if ruling.is_error() {
                 learn(&ruling.finding, &mut ruling.circumstances);
+                ruling.verdict = decide(&ruling.finding, ruling.level, &ruling.circumstances);
+            }
+            ruling.verdict != Verdict::Silent
+        });
+    }
+
+    /// For the sources of a kustomization. An overlay may add, change or delete anything, but nobody writes one to mend
+    /// a slip of the pen, which is what a finding with a fix is.
+    pub fn doubt_what_an_overlay_could_cure(&mut self) {
+        self.rulings.retain_mut(|ruling| {
+            if ruling.is_error() && ruling.finding.fix.is_none() {
+                ruling.finding.doubt.get_or_insert(Doubt::Unseen("what an overlay changes"));
                 ruling.verdict = decide(&ruling.finding, ruling.level, &ruling.circumstances);
             }
             ruling.verdict != Verdict::Silent

@@ -12,7 +12,7 @@ use crate::{
         claims::{Choice, Claims},
         kind::Reference,
         known_kinds::LIMIT_RANGE,
-        view::{Content, Coverage, Entry, Neighbourhood, View},
+        view::{Content, Coverage, Entry, Neighbourhood, Sight},
         workload::{Amount, Container, Pod, Resources, Side, Workload},
     },
     values::{Factor, Selector},
@@ -24,8 +24,8 @@ const BASE_STEPS: usize = 50_000;
 const STEPS_PER_CLAIM: usize = 20;
 
 /// Where the rules about `entry` may search, and for how long.
-pub fn neighbourhood_of<'a>(entry: &'a Entry, view: &'a View) -> Neighbourhood<'a> {
-    Neighbourhood::new(view, &entry.namespace, steps_for(entry))
+pub fn neighbourhood_of<'a>(entry: &'a Entry, sight: impl Into<Sight<'a>>) -> Neighbourhood<'a> {
+    Neighbourhood::new(sight, &entry.namespace, steps_for(entry))
 }
 
 pub(super) fn steps_for(entry: &Entry) -> usize {

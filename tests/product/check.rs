@@ -8,6 +8,7 @@ use crate::{
     gate::list,
     severity::hpa,
     support::{
+        objects::{self, deployment, scaled_object, with},
         process::{Ran, Scratch, run},
         scalegate,
     },
@@ -147,6 +148,42 @@ fn folders_are_separate_sets_unless_joined_or_named() {
 }
 
 #[test]
+fn rivals_in_separate_loose_files_are_a_warning() {
+    let (hpa, scaler) = (objects::hpa("shop", "a", "web").to_string(), scaled_object("shop", "b", "web").to_string());
+    for other in ["apps/scaler.json", "keda/scaler.json"] {
+        let files = [("apps/hpa.json", &hpa), (other, &scaler)];
+        assert_eq!(outcome(&files, &["."]), expected(0, &["competing-autoscalers"]), "{other}");
+        assert_eq!(outcome(&files, &[".", "--together"]), expected(1, &["competing-autoscalers"]), "{other}");
+    }
+}
+
+fn web_without_requests() -> String {
+    let containers = json!([{"name": "app", "image": "app"}]);
+    let spec = json!({"replicas": null, "template": {"spec": {"containers": containers}}});
+    with(deployment("shop", "web"), json!({"spec": spec})).to_string()
+}
+
+#[test]
+fn a_target_in_another_folder_is_used_if_it_is_the_only_one() {
+    let files = [
+        ("scaling/hpa.json", objects::hpa("shop", "web", "web").to_string()),
+        ("apps/web.json", web_without_requests()),
+        ("old/web.json", web_without_requests()),
+    ];
+    assert_eq!(outcome(&files[..2], &["."]), expected(0, &["missing-requests"]));
+    assert_eq!(outcome(&files, &["."]), expected(0, &[]));
+}
+
+#[test]
+fn the_copy_of_a_target_in_the_autoscalers_own_file_wins() {
+    let own = format!("{}\n{}", web_without_requests(), objects::hpa("shop", "web", "web"));
+    let sound = with(deployment("shop", "web"), json!({"spec": {"replicas": null}})).to_string();
+    for other in ["a.json", "z.json"] {
+        assert_eq!(outcome(&[("own.json", &own), (other, &sound)], &["."]), expected(0, &["missing-requests"]));
+    }
+}
+
+#[test]
 fn an_object_that_appears_twice_is_not_its_own_rival() {
     assert_eq!(
         outcome(&[("a.json", hpa("a").to_string()), ("b.json", hpa("a").to_string())], &["."]),
@@ -156,7 +193,7 @@ fn an_object_that_appears_twice_is_not_its_own_rival() {
 
 #[test]
 fn a_document_that_a_later_one_replaces_competes_with_nothing() {
-    let moved = crate::support::objects::hpa("default", "a", "api");
+    let moved = objects::hpa("default", "a", "api");
     let content = [hpa("a"), hpa("b"), moved].map(|object| object.to_string()).join("\n");
     assert_eq!(outcome(&[("all.json", content)], &["."]), expected(0, &["duplicate-object"]));
 }
@@ -165,14 +202,14 @@ fn a_document_that_a_later_one_replaces_competes_with_nothing() {
 fn the_namespace_flag_places_objects_that_name_none() {
     let files =
         [("a.json", hpa("a").to_string()), ("b.json", hpa("b").to_string().replace(",\"namespace\":\"default\"", ""))];
-    assert_eq!(outcome(&files, &["."]).0, 1);
+    assert_eq!(outcome(&files, &["."]), expected(0, &["competing-autoscalers"]));
     assert_eq!(outcome(&files, &[".", "--namespace=shop"]), expected(0, &[]));
 }
 
 #[test]
 fn a_removed_version_warns_and_still_competes() {
     let files = [("a.json", hpa("a").to_string()), ("b.json", hpa("b").to_string().replace("/v2", "/v2beta1"))];
-    assert_eq!(outcome(&files, &["."]), expected(1, &["removed-api-version", "competing-autoscalers"]));
+    assert_eq!(outcome(&files, &["a.json", "b.json"]), expected(1, &["removed-api-version", "competing-autoscalers"]));
 }
 
 #[test]

@@ -55,6 +55,9 @@ pub enum Skip {
 impl File {
     pub fn read(input: &Input) -> Self {
         let mut file = Self { name: input.path().to_string_lossy().into(), ..Self::default() };
+        if matches!(input, Input::Stdin | Input::Named(_)) {
+            file.join();
+        }
         match (input, Self::text_of(input)) {
             (Input::Skipped(_, skip), _) => file.skip = Some(*skip),
             (Input::Found(path), Err(_)) if opening_of(path).is_ok_and(|text| !text.contains("apiVersion")) => {
@@ -81,14 +84,16 @@ impl File {
 
     /// The objects that the file would hold with another text.
     pub fn with_text(&self, text: String) -> Self {
-        let mut file = Self { name: Arc::clone(&self.name), text, reading: self.reading, ..Self::default() };
-        file.parse(&Input::Named((*self.name).into()));
-        file
+        let mut file = Self { name: Arc::clone(&self.name), reading: self.reading, ..Self::default() };
+        file.parse(&text, &Input::Named((*self.name).into()));
+        Self { text, ..file }
     }
 
-    /// Frees the memory of a file whose set is judged.
-    pub fn forget_content(&mut self) {
-        (self.text, self.documents) = Default::default();
+    /// Takes a loose file to be deployed with the rest of its set.
+    pub fn join(&mut self) {
+        if self.reading == Reading::Loose {
+            self.reading = Reading::Joined;
+        }
     }
 
     pub(super) fn text_of(input: &Input) -> anyhow::Result<String> {

@@ -9,7 +9,7 @@ use anyhow::bail;
 
 use super::{
     outcome::Outcome,
-    set::{self, Decoded, Purpose, Set},
+    set::{self, Decoded, Purpose, Set, Surroundings},
 };
 use crate::{
     cli::input::File,
@@ -69,13 +69,16 @@ pub fn run<T>(
                 document,
                 file: None,
             });
-            outcome.add(set::lay_over(&mut view, None, engine, stored, purpose, &work), &[]);
+            outcome.add(set::lay_over(&mut view, Surroundings::None, engine, stored, purpose, &work), &[]);
         }
         LiveSelection::Files(sets) => {
             let stored = view.clone();
             for files in sets {
                 let objects = set::objects_of(files, Some(default_namespace));
-                outcome.add(set::lay_over(&mut view, Some(&stored), engine, objects, purpose, &work), files);
+                outcome.add(
+                    set::lay_over(&mut view, Surroundings::Cluster(&stored), engine, objects, purpose, &work),
+                    files,
+                );
             }
         }
     }

@@ -2,17 +2,21 @@
 
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
+
+use super::elsewhere::{Elsewhere, named_target};
 use crate::{
     cli::input::{File, Reading},
     document::{Document, parallel},
-    engine::{Defaulted, Engine, Inspection},
+    engine::{Defaulted, Engine, Inspection, Manifest, Report, RivalState},
     families::Kind,
     model::{
-        kind::{Role, Scope},
+        kind::{Reference, Role, Scope},
         known_kinds::RESOURCE_QUOTA,
         object::Object,
-        view::{Origin, View},
+        view::{Entry, Origin, View},
     },
+    values::Name,
 };
 
 /// The objects of a set, and a view that holds them.
@@ -22,6 +26,34 @@ pub struct Set<'a> {
     pub view: &'a View,
     /// The cluster without the set, if the set is files that are laid over one.
     pub stored: Option<&'a View>,
+    /// The members of loose files.
+    loose: HashMap<InFile<'a>, &'a Arc<Entry>>,
+}
+
+/// Names an object within one file.
+#[derive(PartialEq, Eq, Hash)]
+struct InFile<'a> {
+    file: &'a str,
+    namespace: &'a str,
+    kind: Name,
+    name: Name,
+}
+
+impl<'a> InFile<'a> {
+    fn beside(member: &'a Member, object: Reference) -> Option<Self> {
+        let file = member.decoded.file.filter(|file| file.reading == Reading::Loose)?;
+        let namespace = &member.inspection.entry.namespace;
+        Some(Self { file: &file.name, namespace, kind: object.kind.kind, name: object.name })
+    }
+}
+
+/// What a set is judged with, beside its own objects.
+#[derive(Clone, Copy)]
+pub enum Surroundings<'a> {
+    /// A cluster, as it is without the set.
+    Cluster(&'a View),
+    Tree(&'a Elsewhere<'a>),
+    None,
 }
 
 /// An object as it was read.
@@ -35,6 +67,29 @@ pub struct Decoded<'a> {
 }
 
 impl Set<'_> {
+    /// Judges a member against the others.
+    pub fn relate(&self, member: &Member) -> Report {
+        let Member { decoded, inspection: Inspection { entry, .. }, .. } = member;
+        let in_own_file = |object| self.loose.get(&InFile::beside(member, object)?).copied();
+        let manifest = decoded.file.map(|_| Manifest {
+            object: &decoded.object,
+            namesake: member.namesake.map(|index| &self.members[index].decoded.object),
+            own_target: named_target(entry).and_then(in_own_file).filter(|it| it.kind.role == Role::Workload),
+        });
+        let mut report = self.engine.relate(decoded.kind, entry, manifest, self.view);
+        if decoded.is_read(Reading::Raw) {
+            report.doubt_what_an_overlay_could_cure();
+        } else if decoded.is_read(Reading::Loose) {
+            report.reconsider_errors(|finding, circumstances| {
+                let rival = finding.rival.as_ref().filter(|rival| rival.origin == Origin::File);
+                if rival.is_some_and(|rival| in_own_file(rival.reference()).is_none()) {
+                    circumstances.rival = RivalState::IN_ANOTHER_FILE;
+                }
+            });
+        }
+        report
+    }
+
     /// All files of a set are read in one way.
     pub fn reading(&self) -> Reading {
         self.members.iter().find_map(|member| member.decoded.file).map_or(Reading::Loose, |file| file.reading)
@@ -44,7 +99,11 @@ impl Set<'_> {
 impl Decoded<'_> {
     /// Whether its text is a program's output, which no file holds.
     pub fn is_rendered(&self) -> bool {
-        self.file.is_some_and(|file| file.reading == Reading::Rendered)
+        self.is_read(Reading::Rendered)
+    }
+
+    pub fn is_read(&self, reading: Reading) -> bool {
+        self.file.is_some_and(|file| file.reading == reading)
     }
 }
 
@@ -85,12 +144,13 @@ pub fn objects_of<'a>(files: &'a [File], namespace: Option<&'a str>) -> impl Ite
 /// Lays a set over the view for the time of `work`.
 pub fn lay_over<'a, T>(
     view: &mut View,
-    stored: Option<&View>,
+    surroundings: Surroundings,
     engine: &'a Engine,
     objects: impl Iterator<Item = Decoded<'a>>,
     purpose: Purpose,
     work: &impl Fn(&Set) -> T,
 ) -> T {
+    let stored = if let Surroundings::Cluster(stored) = surroundings { Some(stored) } else { None };
     let must_restore = stored.is_some();
     // Settings and namespaces go in first, because the other objects are read by them.
     let (settings, others): (Vec<_>, Vec<_>) =
@@ -124,7 +184,14 @@ pub fn lay_over<'a, T>(
             }
         }
     }
-    let result = work(&Set { engine, members: &members, view, stored });
+    if let Surroundings::Tree(elsewhere) = surroundings {
+        members.iter().for_each(|member| elsewhere.lend(member, view));
+    }
+    let loose = members.iter().filter_map(|member| {
+        let entry = &member.inspection.entry;
+        Some((InFile::beside(member, entry.reference())?, entry))
+    });
+    let result = work(&Set { engine, members: &members, view, stored, loose: loose.collect() });
     for (entry, replaced) in inserted.into_iter().rev() {
         view.remove_entry(&entry);
         replaced.map(|replaced| view.insert(replaced));
@@ -151,6 +218,9 @@ fn inspect<'a>(
     }
     let origin = if decoded.file.is_some() { Origin::File } else { Origin::Cluster };
     let mut inspection = engine.inspect(decoded.kind, &decoded.object, decoded.kind.settings_in(view), origin);
+    if decoded.is_read(Reading::Raw) {
+        inspection.report.doubt_what_an_overlay_could_cure();
+    }
     if purpose == Purpose::Check {
         inspection.model = None;
     }
