@@ -9,6 +9,7 @@ mod fix;
 mod input;
 mod output;
 mod places;
+mod render;
 mod replace_file;
 mod report;
 mod rules;

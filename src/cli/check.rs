@@ -9,7 +9,7 @@ use super::{
     baseline::{Baseline, Examined},
     fix::{self, Repair},
     output::{EXIT_UNREADABLE, print, tell},
-    places::Places,
+    places::{self, Places},
     report::{self, Located, ReportFormat, Summary},
     sources::{Member, Outcome, Purpose, Set, SourceArguments},
 };
@@ -33,7 +33,7 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     source: SourceArguments,
-    /// Exit 1 on warnings too
+    /// Exit 1 on warnings too, and if a part of a tree was not examined
     #[arg(long)]
     strict: bool,
     /// The form of the report
@@ -110,6 +110,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Summary { unreadable: 1.., .. } => EXIT_UNREADABLE.into(),
         Summary { errors: 1.., .. } => ExitCode::FAILURE,
         Summary { warnings: 1.., .. } if arguments.strict => ExitCode::FAILURE,
+        _ if arguments.strict && !summary.unexamined_in_tree.is_empty() => ExitCode::FAILURE,
         _ => ExitCode::SUCCESS,
     })
 }
@@ -126,6 +127,7 @@ fn check(arguments: &Arguments) -> anyhow::Result<(Checked, Outcome<Checked>)> {
         files: outcome.files,
         unreadable: outcome.problems.len(),
         unexamined: outcome.cluster_gaps.len(),
+        unexamined_in_tree: outcome.unexamined(),
         ..Summary::default()
     };
     let mut all = Checked { summary, examined: Examined::under(arguments.source.paths()), ..Checked::default() };
@@ -135,6 +137,7 @@ fn check(arguments: &Arguments) -> anyhow::Result<(Checked, Outcome<Checked>)> {
         all.repairs.extend(part.repairs);
         all.examined.add(part.examined);
     }
+    all.findings = places::merge_renders(all.findings);
     fix::keep_one_for_each_file(&mut all.repairs);
     Ok((all, outcome))
 }
@@ -164,7 +167,7 @@ fn check_set(set: &Set, format: ReportFormat) -> (Vec<Located>, Summary) {
     let (mut located, mut places) = (Vec::with_capacity(rulings.len()), Places::new(format));
     for (member, ruling) in rulings {
         let location = places.of(&member.decoded, &ruling.finding);
-        let shown_by = Vec::new();
+        let shown_by = places::shown_by(&member.decoded);
         let entry = &member.inspection.entry;
         let (namespace, name) = (entry.namespace.clone(), entry.name.clone());
         located.push(Located { ruling, kind: entry.kind.kind, namespace, name, location, shown_by });

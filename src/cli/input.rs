@@ -3,15 +3,21 @@
 mod broken;
 mod file;
 mod locator;
+mod rendered;
 mod tree;
 
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 pub use file::{File, Problem, Skip};
 pub use locator::{Excerpt, Locator, Position};
+pub use rendered::{Patch, PatchTarget, Recipe, Rendered};
+pub use tree::{CHART_NAME, Exclusions, KUSTOMIZATION_NAMES, Tree};
+
+pub const STDIN_NAME: &str = "<stdin>";
 
 /// A file to read.
 pub enum Input {
@@ -22,6 +28,13 @@ pub enum Input {
     Found(PathBuf),
     Skipped(PathBuf, Skip),
     Unreachable(PathBuf, String),
+    Rendered(Arc<Rendered>),
+}
+
+/// An input, and the way in which it is to be read.
+pub struct Planned {
+    pub input: Input,
+    pub reading: Reading,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,36 +58,49 @@ pub enum Reading {
     Raw,
 }
 
-/// Groups inputs into sets whose objects are deployed together.
-pub fn find_sets(paths: &[PathBuf], grouping: Grouping) -> Vec<Vec<Input>> {
-    let mut sets = BTreeMap::<Option<PathBuf>, Vec<Input>>::new();
+/// Groups inputs into sets whose objects are deployed together. Each render is a set, whatever the grouping.
+pub fn group(inputs: Vec<Planned>, grouping: Grouping) -> Vec<Vec<Planned>> {
+    let (mut sets, mut renders) = (BTreeMap::<_, Vec<Planned>>::new(), Vec::new());
     let mut seen = foldhash::HashSet::default();
-    for path in paths {
-        let inputs = match path {
-            _ if path == Path::new("-") => vec![Input::Stdin],
-            _ if path.is_dir() => tree::walk(path),
-            _ => vec![Input::Named(path.clone())],
-        };
-        for input in inputs {
-            let is_named = matches!(input, Input::Stdin | Input::Named(_));
-            let folder =
-                if is_named || grouping == Grouping::OneSet { None } else { input.path().parent().map(Path::to_owned) };
-            if seen.insert((folder.clone(), input.path().to_owned())) {
-                sets.entry(folder).or_default().push(input);
+    for planned in inputs {
+        let key = match &planned.input {
+            Input::Rendered(_) => {
+                renders.push(vec![planned]);
+                continue;
             }
+            Input::Stdin | Input::Named(_) => None,
+            _ if grouping == Grouping::OneSet => None,
+            input => input.path().parent().map(|folder| (folder.to_owned(), planned.reading == Reading::Raw)),
+        };
+        if seen.insert((key.clone(), planned.input.path().to_owned())) {
+            sets.entry(key).or_default().push(planned);
         }
     }
-    sets.into_values().collect()
+    sets.into_values().chain(renders).collect()
+}
+
+impl Planned {
+    pub fn read(&self) -> File {
+        let mut file = File::read(&self.input);
+        if self.reading != Reading::Loose {
+            file.reading = self.reading;
+        }
+        if let Input::Rendered(rendered) = &self.input {
+            file.rendered = Some(Arc::clone(rendered));
+        }
+        file
+    }
 }
 
 impl Input {
     fn is_json(&self) -> bool {
-        self.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+        !matches!(self, Self::Rendered(_)) && self.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("json"))
     }
 
     fn path(&self) -> &Path {
         match self {
-            Self::Stdin => Path::new("<stdin>"),
+            Self::Stdin => Path::new(STDIN_NAME),
+            Self::Rendered(rendered) => &rendered.label,
             Self::Named(path) | Self::Found(path) | Self::Skipped(path, _) | Self::Unreachable(path, _) => {
                 path.strip_prefix(".").unwrap_or(path)
             }

@@ -1,7 +1,7 @@
 //! Standard output and standard error.
 
 use std::{
-    io::{self, BufWriter, Write},
+    io::{self, BufWriter, IsTerminal, Write},
     process::ExitCode,
 };
 
@@ -18,6 +18,13 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Re
             Err(anyhow::Error::new(error).context("cannot write the output"))
         }
         _ => Ok(ExitCode::SUCCESS),
+    }
+}
+
+/// Replaces the progress line, if standard error is a terminal. An empty text clears it.
+pub fn show_progress(text: &str) {
+    if io::stderr().is_terminal() {
+        _ = write!(io::stderr(), "\r\x1b[K{text}");
     }
 }
 

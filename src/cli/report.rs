@@ -17,7 +17,10 @@ use std::{
 use identity::Fingerprints;
 pub use identity::{Identity, Subject, portable_path};
 
-use super::input::{Excerpt, Position, Problem};
+use super::{
+    input::{Excerpt, Position, Problem},
+    render::Unexamined,
+};
 use crate::{
     engine::Ruling,
     model::kind::{MAX_NAME_BYTES, label},
@@ -74,6 +77,7 @@ pub struct Summary {
     pub unreadable: usize,
     /// Parts of a cluster, each of which has a note.
     pub unexamined: usize,
+    pub unexamined_in_tree: Unexamined,
     /// Findings that are left out of the report and of the counts above.
     pub in_baseline: usize,
 }
@@ -156,6 +160,9 @@ impl fmt::Display for Summary {
         }
         if self.unexamined > 0 {
             write!(f, "; {} of the cluster could not be examined", counted(self.unexamined, "part"))?;
+        }
+        if !self.unexamined_in_tree.is_empty() {
+            write!(f, "; not examined: {}", self.unexamined_in_tree)?;
         }
         f.write_str(".")
     }

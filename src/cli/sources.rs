@@ -17,8 +17,9 @@ pub use set::{Decoded, Member, Purpose, Set};
 use super::{
     cluster_arguments::ClusterArguments,
     engine_arguments::EngineArguments,
-    input::{self, File, Grouping, Input},
+    input::{self, Exclusions, File, Grouping, Planned, Tree},
     output::tell,
+    render::RenderArguments,
 };
 use crate::{cluster::Access, document::parallel, model::view::View};
 
@@ -36,6 +37,11 @@ pub struct SourceArguments {
     /// The namespace of objects that name none; without a path, the only one to read
     #[arg(long, short, value_name = "NS")]
     namespace: Option<String>,
+    /// Leave out the files and folders that match, as in .gitignore; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    #[command(flatten)]
+    render: RenderArguments,
     #[command(flatten)]
     access: ClusterArguments,
     #[command(flatten)]
@@ -57,14 +63,15 @@ impl SourceArguments {
         ensure!(self.cluster || access == Access::default(), "--context and --kubeconfig need --cluster");
         let (engine, namespace) = (self.engine.engine()?, self.namespace.as_deref());
         engine.config.warnings().for_each(|warning| tell("warning", &warning));
-        let sets = input::find_sets(&self.paths, if self.together { Grouping::OneSet } else { Grouping::ByFolder });
-        let mut sets = parallel::map(&sets, |inputs: &Vec<Input>| parallel::map(inputs, File::read));
+        let plan = self.render.plan(Tree::find(&self.paths, &Exclusions::new(&self.exclude)?), namespace)?;
+        let sets = input::group(plan.inputs, if self.together { Grouping::OneSet } else { Grouping::ByFolder });
+        let mut sets = parallel::map(&sets, |inputs: &Vec<Planned>| parallel::map(inputs, Planned::read));
         if self.together {
             sets.iter_mut().flatten().for_each(File::join);
         }
         if self.cluster {
             let selection = if self.paths.is_empty() { LiveSelection::Stored } else { LiveSelection::Files(&sets) };
-            return live::run(&engine, &access, selection, namespace, purpose, work);
+            return live::run(&engine, &access, selection, namespace, purpose, work).map(|it| it.with_gaps(plan.gaps));
         }
         let elsewhere = (sets.len() > 1)
             .then(|| Elsewhere::new(&engine, sets.iter().flat_map(|it| set::objects_of(it, namespace))));
@@ -83,6 +90,6 @@ impl SourceArguments {
         for (result, files) in parallel::map(&sets, run).into_iter().zip(&sets) {
             outcome.add(result, files);
         }
-        Ok(outcome)
+        Ok(outcome.with_gaps(plan.gaps))
     }
 }

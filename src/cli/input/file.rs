@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::ensure;
 
-use super::{Input, Locator, Position, Reading, broken};
+use super::{Input, Locator, Position, Reading, Rendered, broken};
 use crate::{
     document::{self, BrokenDocument, Document, ObjectIndex, SyntaxError, json, yaml},
     families::{self, Kind},
@@ -34,6 +34,8 @@ pub struct File {
     pub problems: Vec<Problem>,
     pub skip: Option<Skip>,
     pub reading: Reading,
+    /// What the text was made from, if it is a renderer's output.
+    pub rendered: Option<Arc<Rendered>>,
 }
 
 /// Something that could not be read.
@@ -96,10 +98,11 @@ impl File {
         }
     }
 
-    pub(super) fn text_of(input: &Input) -> anyhow::Result<String> {
+    pub fn text_of(input: &Input) -> anyhow::Result<String> {
         let limit = MAX_FILE_MEBIBYTES << 20;
         let (reader, size): (Box<dyn Read>, u64) = match input {
             Input::Skipped(..) => return Ok(String::new()),
+            Input::Rendered(rendered) => return Ok(rendered.text.clone()),
             Input::Unreachable(_, cause) => anyhow::bail!("{cause}"),
             Input::Stdin => (Box::new(io::stdin()), 0),
             Input::Named(path) | Input::Found(path) => {

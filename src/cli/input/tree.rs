@@ -1,43 +1,122 @@
-//! Walks a folder, and recognises the files in it that are only parts of a manifest.
+//! Walks folders for manifests, kustomizations and charts.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
+use anyhow::Context;
+use ignore::{
+    DirEntry, WalkBuilder,
+    gitignore::{Gitignore, GitignoreBuilder},
+};
 
-use super::{File, Input, Skip};
-use crate::document::yaml;
+use super::Input;
 
-const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+pub const KUSTOMIZATION_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+pub const CHART_NAME: &str = "Chart.yaml";
 
-pub fn walk(root: &Path) -> Vec<Input> {
-    let (mut inputs, mut patches) = (Vec::new(), foldhash::HashSet::default());
-    for entry in WalkDir::new(root)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || !is_tooling(entry))
-    {
-        match entry {
-            Err(error) => {
-                let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-                inputs.push(Input::Unreachable(error.path().unwrap_or(root).into(), cause));
+/// What the paths of a command line hold.
+#[derive(Default)]
+pub struct Tree {
+    pub inputs: Vec<Input>,
+    /// The folders that were walked, as they were named.
+    pub roots: Vec<PathBuf>,
+    /// The folders that hold a kustomization.
+    pub kustomizations: Vec<PathBuf>,
+    /// The folders that hold a chart.
+    pub charts: Vec<PathBuf>,
+    pub dangling_links: Vec<PathBuf>,
+}
+
+/// Patterns in the syntax of `.gitignore`, for paths as a report prints them.
+#[derive(Clone)]
+pub struct Exclusions(Gitignore);
+
+impl Exclusions {
+    pub fn new(globs: &[String]) -> anyhow::Result<Self> {
+        let mut builder = GitignoreBuilder::new(".");
+        for glob in globs {
+            let pattern = glob.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(glob);
+            builder.add_line(None, pattern).with_context(|| format!("--exclude {glob:?} is no pattern"))?;
+        }
+        Ok(Self(builder.build()?))
+    }
+
+    /// Whether a pattern matches the path or a folder above it. With `below`, also as seen from that folder.
+    fn cover(&self, path: &Path, below: Option<&Path>) -> bool {
+        if self.0.is_empty() {
+            return false;
+        }
+        let is_folder = path.is_dir();
+        let inner = below.and_then(|root| path.strip_prefix(root).ok());
+        [Some(path), inner].into_iter().flatten().any(|path| {
+            let path = path.strip_prefix("/").or(path.strip_prefix(".")).unwrap_or(path);
+            self.0.matched_path_or_any_parents(path, is_folder).is_ignore()
+        })
+    }
+}
+
+impl Tree {
+    pub fn find(paths: &[PathBuf], exclusions: &Exclusions) -> Self {
+        let mut tree = Self::default();
+        for path in paths {
+            match path {
+                _ if path == Path::new("-") => tree.inputs.push(Input::Stdin),
+                _ if path.is_dir() => tree.walk(path, exclusions),
+                _ if exclusions.cover(path, None) => {}
+                _ => tree.inputs.push(Input::Named(path.clone())),
             }
-            // A link to a file is read. A link to a folder is not followed, since it could lead anywhere.
-            Ok(entry) if !(entry.file_type().is_file() || (entry.path_is_symlink() && entry.path().is_file())) => {}
-            Ok(entry) if KUSTOMIZATIONS.iter().any(|name| entry.file_name() == *name) => {
-                patches.extend(patches_of(entry.path()))
+        }
+        tree
+    }
+
+    fn walk(&mut self, root: &Path, exclusions: &Exclusions) {
+        self.roots.push(root.into());
+        let (exclusions, top) = (exclusions.clone(), root.to_owned());
+        let mut builder = WalkBuilder::new(root);
+        // One person's own ignore lists would give them another result than CI gets.
+        builder.hidden(false).git_global(false).git_exclude(false).require_git(is_in_repository(root));
+        builder.sort_by_file_name(Ord::cmp);
+        builder.filter_entry(move |entry| !is_tooling(entry) && !exclusions.cover(entry.path(), Some(&top)));
+        for entry in builder.build() {
+            match entry {
+                Ok(entry) => self.add(entry),
+                // Any other error is a bad line in an ignore file, which git passes over too.
+                Err(error) => self.inputs.extend(error.io_error().map(|cause| {
+                    let cause = std::io::Error::from(cause.kind()).to_string();
+                    Input::Unreachable(path_of(&error).unwrap_or(root).into(), cause)
+                })),
             }
-            Ok(entry) if is_manifest(entry.path()) => inputs.push(Input::Found(entry.into_path())),
-            Ok(_) => {}
         }
     }
-    let skip = |input| match input {
-        Input::Found(path) if !patches.is_empty() && patches.contains(&normalized(&path)) => {
-            Input::Skipped(path, Skip::KustomizePatch)
+
+    fn add(&mut self, entry: DirEntry) {
+        let path = entry.path();
+        // A link to a file is read. A link to a folder is not followed, since it could lead anywhere.
+        if !(entry.file_type().is_some_and(|it| it.is_file()) || (entry.path_is_symlink() && path.is_file())) {
+            if entry.path_is_symlink() && is_manifest(path) && !path.exists() {
+                self.dangling_links.push(entry.into_path());
+            }
+        } else if KUSTOMIZATION_NAMES.iter().any(|name| entry.file_name() == *name) {
+            self.kustomizations.extend(path.parent().map(Path::to_owned));
+        } else if is_manifest(path) {
+            if entry.file_name() == CHART_NAME {
+                self.charts.extend(path.parent().map(Path::to_owned));
+            }
+            self.inputs.push(Input::Found(entry.into_path()));
         }
-        Input::Found(path) if is_in_chart(&path) => Input::Skipped(path, Skip::Template),
-        other => other,
-    };
-    inputs.into_iter().map(skip).collect()
+    }
+}
+
+/// In a repository, ignore files above its top do not count. An unpacked archive has no top, but keeps its own.
+fn is_in_repository(folder: &Path) -> bool {
+    folder.canonicalize().is_ok_and(|folder| folder.ancestors().any(|above| above.join(".git").exists()))
+}
+
+fn path_of(error: &ignore::Error) -> Option<&Path> {
+    match error {
+        ignore::Error::WithPath { path, .. } => Some(path),
+        ignore::Error::WithDepth { err, .. } => path_of(err),
+        _ => None,
+    }
 }
 
 /// Folders that hold no manifest of the user's. A mounted ConfigMap keeps second copies under `..`-names.
@@ -48,34 +127,4 @@ fn is_tooling(entry: &DirEntry) -> bool {
 fn is_manifest(path: &Path) -> bool {
     path.extension()
         .is_some_and(|extension| ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
-}
-
-fn is_in_chart(path: &Path) -> bool {
-    path.ancestors().any(|folder| folder.ends_with("templates") && folder.with_file_name("Chart.yaml").is_file())
-}
-
-fn patches_of(kustomization: &Path) -> Vec<PathBuf> {
-    let text = File::text_of(&Input::Found(kustomization.into())).unwrap_or_default();
-    let mut patches = Vec::new();
-    for document in yaml::read_file(&text).into_iter().flatten() {
-        let items = ["patches", "patchesStrategicMerge", "patchesJson6902"]
-            .into_iter()
-            .flat_map(|key| document.root().get(key).items());
-        let paths = items.filter_map(|item| item.text().or(item.get("path").text()));
-        patches.extend(paths.map(|path| normalized(&kustomization.with_file_name(path))));
-    }
-    patches
-}
-
-/// Resolves `.` and `..` as kustomize does, without asking the file system.
-fn normalized(path: &Path) -> PathBuf {
-    let mut result = PathBuf::new();
-    for component in path.components().filter(|component| *component != Component::CurDir) {
-        if component == Component::ParentDir && result.file_name().is_some() {
-            result.pop();
-        } else {
-            result.push(component);
-        }
-    }
-    result
 }

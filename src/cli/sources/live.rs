@@ -1,9 +1,6 @@
 //! Sets that are judged in a live cluster.
 
-use std::{
-    collections::BTreeSet,
-    io::{self, IsTerminal, Write},
-};
+use std::collections::BTreeSet;
 
 use anyhow::bail;
 
@@ -12,7 +9,7 @@ use super::{
     set::{self, Decoded, Purpose, Set, Surroundings},
 };
 use crate::{
-    cli::input::File,
+    cli::{input::File, output::show_progress},
     cluster::{Access, Cluster, Extent, Snapshot},
     engine::Engine,
     families::Kind,
@@ -149,19 +146,13 @@ impl Progress {
     fn show(&mut self, kind: &Kind, count: usize) {
         let step = Some((kind.api.plural, count / 100));
         if std::mem::replace(&mut self.shown, step) != step {
-            Self::write(&format!("Reading {} ({} so far)", kind.api.plural, counted(count, "object")));
-        }
-    }
-
-    fn write(line: &str) {
-        if io::stderr().is_terminal() {
-            _ = write!(io::stderr(), "\r\x1b[K{line}");
+            show_progress(&format!("Reading {} ({} so far)", kind.api.plural, counted(count, "object")));
         }
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        Self::write("");
+        show_progress("");
     }
 }

@@ -1,11 +1,12 @@
 //! The results of all sets, and what could not be read.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use crate::{
     cli::{
         input::{File, Problem, Skip},
         output::tell,
+        render::{Gap, Unexamined},
     },
     values::text::counted,
 };
@@ -20,12 +21,20 @@ pub struct Outcome<T> {
     pub problems: Vec<Problem>,
     /// What could not be seen of a live cluster, as sentences.
     pub cluster_gaps: Vec<String>,
+    tree_gaps: Vec<Gap>,
     skipped: BTreeMap<Skip, Vec<Arc<str>>>,
 }
 
 impl<T> Default for Outcome<T> {
     fn default() -> Self {
-        Self { results: Vec::new(), files: 0, problems: Vec::new(), cluster_gaps: Vec::new(), skipped: BTreeMap::new() }
+        Self {
+            results: Vec::new(),
+            files: 0,
+            problems: Vec::new(),
+            cluster_gaps: Vec::new(),
+            tree_gaps: Vec::new(),
+            skipped: BTreeMap::new(),
+        }
     }
 }
 
@@ -34,6 +43,9 @@ impl<T> Outcome<T> {
         self.results.push(result);
         for file in files {
             self.problems.extend(file.problems.iter().cloned());
+            if file.skip == Some(Skip::Template) {
+                self.tree_gaps.extend(Gap::of_skipped_template(file));
+            }
             match file.skip {
                 Some(skip) => self.skipped.entry(skip).or_default().push(Arc::clone(&file.name)),
                 None => self.files += 1,
@@ -41,8 +53,21 @@ impl<T> Outcome<T> {
         }
     }
 
+    pub(super) fn with_gaps(mut self, gaps: Vec<Gap>) -> Self {
+        self.tree_gaps.extend(gaps);
+        self
+    }
+
+    pub fn unexamined(&self) -> Unexamined {
+        Unexamined::of(&self.tree_gaps)
+    }
+
     /// Says on standard error what was not read.
     pub fn tell_gaps(&self) {
+        for (sentence, paths) in Gap::group(&self.tree_gaps) {
+            let names: Vec<_> = paths.into_iter().map(Path::to_string_lossy).collect();
+            tell("note", &format!("{}: {sentence}", names.join(", ")));
+        }
         for (skip, names) in &self.skipped {
             let (noun, command) = skip.describe();
             let more = (names.len() > MAX_EXAMPLES).then_some("...");

@@ -1,0 +1,205 @@
+//! Turns the kustomizations and charts of a tree into what would be deployed, with the user's own programs.
+
+mod chart;
+mod gaps;
+mod kustomization;
+mod paths;
+mod program;
+mod signs;
+mod trace;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
+
+use anyhow::{Context, ensure};
+use chart::Chart;
+use foldhash::{HashMap, HashSet};
+pub use gaps::{Gap, Unexamined};
+use kustomization::Overlay;
+use paths::Paths;
+use program::Failure;
+use rayon::prelude::*;
+pub use trace::{Spot, Tracer};
+
+use super::{
+    input::{File, Input, Planned, Reading, Rendered, Skip, Tree},
+    output::show_progress,
+};
+
+#[derive(clap::Args)]
+pub struct RenderArguments {
+    /// Do not run kustomize or helm; read their files as they are
+    #[arg(long)]
+    no_render: bool,
+    /// Render each chart with this file, in place of the values files beside it; repeat for one render each
+    #[arg(long, value_name = "FILE", conflicts_with = "no_render")]
+    values: Vec<PathBuf>,
+}
+
+/// What is to be read of a tree, and what will be missing from that.
+#[derive(Default)]
+pub struct Plan {
+    pub inputs: Vec<Planned>,
+    pub gaps: Vec<Gap>,
+}
+
+/// What becomes of a file that a kustomization or a chart uses. Where several use it, the greatest holds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fate {
+    /// Nothing that was left unrendered could change it.
+    Loose,
+    Raw,
+    Template,
+    Patch,
+    /// A rendered set stands for it, or it has nothing to examine.
+    Dropped,
+}
+
+enum Job<'a> {
+    Overlay(&'a Overlay),
+    Chart(&'a Chart, Option<&'a Path>),
+}
+
+#[derive(Default)]
+struct Planner {
+    plan: Plan,
+    /// By real path.
+    fates: HashMap<PathBuf, Fate>,
+}
+
+impl RenderArguments {
+    pub fn plan(&self, tree: Tree, namespace: Option<&str>) -> anyhow::Result<Plan> {
+        for file in &self.values {
+            std::fs::File::open(file).with_context(|| format!("cannot read --values {}", file.display()))?;
+        }
+        ensure!(self.values.is_empty() || !tree.charts.is_empty(), "--values needs a folder that holds a chart");
+        let paths = Paths::new(&tree.roots);
+        let overlays = kustomization::overlays(&tree.kustomizations, &paths);
+        let charts = chart::charts(&tree, &self.values, &paths);
+
+        let overlay_jobs = overlays.iter().filter(|it| it.may_hold_autoscaler).map(Job::Overlay);
+        let chart_jobs = charts.iter().filter(|it| it.may_hold_autoscaler);
+        let chart_jobs =
+            chart_jobs.flat_map(|chart| chart.values.iter().map(move |it| Job::Chart(chart, it.as_deref())));
+        let mut results = self.run_all(&overlay_jobs.chain(chart_jobs).collect::<Vec<_>>(), namespace).into_iter();
+
+        let mut planner = Planner::default();
+        planner.plan.gaps.extend(tree.dangling_links.iter().map(|link| Gap::DanglingLink(paths::tidy(link))));
+        for overlay in &overlays {
+            planner.add_overlay(overlay, overlay.may_hold_autoscaler.then(|| results.next()).flatten());
+        }
+        for chart in &charts {
+            let count = if chart.may_hold_autoscaler { chart.values.len() } else { 0 };
+            planner.add_chart(chart, results.by_ref().take(count).collect());
+        }
+        Ok(planner.finish(tree.inputs))
+    }
+
+    fn run_all(&self, jobs: &[Job], namespace: Option<&str>) -> Vec<Result<Rendered, Failure>> {
+        if self.no_render || jobs.is_empty() {
+            return jobs.iter().map(|_| Err(Failure::TurnedOff)).collect();
+        }
+        let done = AtomicUsize::new(0);
+        let show = |done: usize| show_progress(&format!("Rendering overlays and charts ({done} of {})", jobs.len()));
+        show(0);
+        let run = |job: &Job| {
+            let result = match job {
+                Job::Overlay(overlay) => overlay.render(),
+                Job::Chart(chart, values) => chart.render(*values, namespace),
+            };
+            show(done.fetch_add(1, Ordering::Relaxed) + 1);
+            result
+        };
+        let results = jobs.par_iter().with_max_len(1).map(run).collect();
+        show_progress("");
+        results
+    }
+}
+
+impl Planner {
+    fn add_overlay(&mut self, overlay: &Overlay, result: Option<Result<Rendered, Failure>>) {
+        let unrendered = if overlay.changes_objects { Fate::Raw } else { Fate::Loose };
+        let (resources, patches) = match result {
+            None => (Fate::Loose, Fate::Dropped),
+            Some(Ok(rendered)) => {
+                self.add_rendered(rendered);
+                (Fate::Dropped, Fate::Dropped)
+            }
+            Some(Err(failure)) => {
+                self.plan.gaps.push(Gap::NotRendered(overlay.label.clone(), failure));
+                (unrendered, Fate::Patch)
+            }
+        };
+        self.decide(&overlay.resources, resources);
+        self.decide(&overlay.other_files, patches);
+    }
+
+    fn add_chart(&mut self, chart: &Chart, results: Vec<Result<Rendered, Failure>>) {
+        let is_unrendered = !results.is_empty() && results.iter().all(Result::is_err);
+        let (mut sources, mut failures) = (HashSet::default(), Vec::new());
+        for (values, result) in chart.values.iter().zip(results) {
+            match result {
+                Ok(rendered) => {
+                    sources.extend(chart::sources_in(&rendered.text).map(str::to_owned));
+                    self.add_rendered(rendered);
+                }
+                // A cause that all of a chart's renders share is told once.
+                Err(failure) if is_unrendered && failures.contains(&failure) => {}
+                Err(failure) => {
+                    self.plan.gaps.push(Gap::NotRendered(chart.label(values.as_deref()), failure.clone()));
+                    failures.push(failure);
+                }
+            }
+        }
+        for template in &chart.templates {
+            if chart.may_hold_autoscaler && !is_unrendered && template.autoscalers > 0 && !template.is_among(&sources) {
+                self.plan.gaps.push(Gap::SwitchedOff(template.shown.clone(), template.autoscalers));
+            }
+            self.decide([&template.real], if is_unrendered { Fate::Template } else { Fate::Dropped });
+        }
+    }
+
+    fn add_rendered(&mut self, rendered: Rendered) {
+        self.plan.inputs.push(Planned { input: Input::Rendered(Arc::new(rendered)), reading: Reading::Rendered });
+    }
+
+    fn decide<'a>(&mut self, files: impl IntoIterator<Item = &'a PathBuf>, fate: Fate) {
+        for file in files {
+            self.fates.entry(file.clone()).and_modify(|old| *old = fate.max(*old)).or_insert(fate);
+        }
+    }
+
+    fn finish(mut self, inputs: Vec<Input>) -> Plan {
+        for input in inputs {
+            let Input::Found(path) = &input else {
+                self.plan.inputs.push(Planned { input, reading: Reading::Loose });
+                continue;
+            };
+            let fate = if self.fates.is_empty() { None } else { self.fates.get(&paths::real(path)).copied() };
+            let (input, reading) = match fate.unwrap_or(Fate::Loose) {
+                Fate::Dropped => continue,
+                Fate::Loose if fate.is_none() && chart::is_template(path) => {
+                    (Input::Skipped(path.clone(), Skip::Template), Reading::Loose)
+                }
+                Fate::Loose => (input, Reading::Loose),
+                Fate::Raw => (input, Reading::Raw),
+                Fate::Template if is_plain_yaml(&input) => (input, Reading::Raw),
+                Fate::Template => (Input::Skipped(path.clone(), Skip::Template), Reading::Raw),
+                Fate::Patch => (Input::Skipped(path.clone(), Skip::KustomizePatch), Reading::Raw),
+            };
+            self.plan.inputs.push(Planned { input, reading });
+        }
+        self.plan
+    }
+}
+
+/// A template need not be YAML, so one that is not is no unreadable input.
+fn is_plain_yaml(template: &Input) -> bool {
+    let file = File::read(template);
+    file.problems.is_empty() && file.skip.is_none()
+}
