@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::{
     output::{EXIT_UNREADABLE, print},
+    places,
     sources::{Member, Purpose, Set, SourceArguments},
 };
 use crate::{
@@ -51,6 +52,8 @@ struct Account {
     kind: &'static str,
     namespace: String,
     name: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    shown_by: Vec<String>,
     summary: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     what_if: Option<Table>,
@@ -105,6 +108,7 @@ fn account(set: &Set, member: &Member, factor: Option<&Factor>) -> Option<Accoun
         kind: entry.kind.kind,
         namespace,
         name,
+        shown_by: places::shown_by(&member.decoded),
         summary: explanation.lines,
         what_if: explanation.what_if,
         details: explanation.details,
@@ -113,6 +117,7 @@ fn account(set: &Set, member: &Member, factor: Option<&Factor>) -> Option<Accoun
 
 fn write_account(out: &mut dyn Write, account: &Account) -> io::Result<()> {
     writeln!(out, "{} in namespace {}", kind::label(account.kind, &account.name), one_line(&account.namespace))?;
+    account.shown_by.iter().try_for_each(|name| writeln!(out, "  As rendered from {}.", one_line(name)))?;
     account.summary.iter().try_for_each(|line| writeln!(out, "  {}", one_line(line)))?;
     let Some(table) = &account.what_if else { return Ok(()) };
     let mut widths = vec![0; table.first().map_or(0, Vec::len)];

@@ -225,14 +225,14 @@ fn templates_and_patches_in_a_tree_are_skipped_with_a_note() {
     let ran = check(
         &[
             ("chart/Chart.yaml", "name: web"),
-            ("chart/templates/hpa.yaml", FAULTY),
+            ("chart/templates/hpa.yaml", &format!("{{{{- if .Values.on }}}}\n{FAULTY}{{{{- end }}}}")[..]),
             ("loose.yaml", &FAULTY.replace("3", "{{ .Values.max }}")),
             ("overlay/kustomization.yaml", "patches:\n- path: ../patches/max.yaml"),
             ("patches/max.yaml", FAULTY),
             ("ci.yaml", "on: [push]\nenv:\n  A: ${{ github.sha }}"),
             ("tsconfig.json", "{ // comment\n \"a\": [1,, }"),
         ],
-        &["."],
+        &[".", "--no-render"],
     );
     assert!(ran.succeeded());
     insta::assert_snapshot!(ran.stderr + &ran.stdout);

@@ -7,6 +7,7 @@ use regex::Regex;
 use crate::{
     gate::list,
     support::{process::run, project_path, scalegate},
+    trees::with_renderers,
 };
 
 #[test]
@@ -24,6 +25,13 @@ fn keda() {
     check_group("keda");
 }
 
+#[test]
+fn trees() {
+    if with_renderers().is_some() {
+        check_group("trees");
+    }
+}
+
 fn check_group(group: &str) {
     let paths: Vec<_> =
         fs::read_dir(project_path("tests/inputs").join(group)).unwrap().map(|it| it.unwrap().path()).collect();
@@ -32,12 +40,14 @@ fn check_group(group: &str) {
 }
 
 fn check_input(path: &Path) {
-    let text = fs::read_to_string(path).unwrap();
+    let (header_file, mut command) =
+        if path.is_dir() { (path.join("EXPECT"), with_renderers().unwrap()) } else { (path.into(), scalegate()) };
+    let text = fs::read_to_string(header_file).unwrap();
     let header = |key: &'static str| {
         text.lines().filter_map(move |line| line.strip_prefix("# ")?.strip_prefix(key)?.strip_prefix(": "))
     };
     let args = header("args").flat_map(str::split_whitespace);
-    let report = run(scalegate().arg("check").arg(path).arg("--format=json").args(args), "").json();
+    let report = run(command.arg("check").arg(path).arg("--format=json").args(args), "").json();
     let with = |severity: &str| -> Vec<String> {
         let rows = list(&report["findings"]).iter().filter(|row| row["severity"] == severity);
         rows.map(|row| ["rule", "kind", "field", "message", "help"].map(|key| row[key].as_str().unwrap()).join(" "))

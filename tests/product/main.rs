@@ -23,6 +23,7 @@ mod patches;
 mod relations;
 mod rules;
 mod severity;
+mod trees;
 mod triggers;
 mod values;
 mod writes;

@@ -206,7 +206,7 @@ impl Kustomization {
             let Some(path) = self.local(item) else { return };
             if path.is_dir() {
                 // Its settings are themselves built by kustomize, so they cannot be vetted beforehand.
-                return self.obstruct(Failure::Plugin(quoted(item)));
+                return self.obstruct(Failure::PluginFolder(quoted(item)));
             }
             self.other_files.push(path.clone());
             signs::text_of(&path)

@@ -30,6 +30,8 @@ pub enum Failure {
     InflatesChart,
     #[error("it needs the plugin {0}")]
     Plugin(String),
+    #[error("the plugins in the folder {0} might download or run something")]
+    PluginFolder(String),
     #[error("{0} cannot be read")]
     Unreadable(String),
     #[error("no overlay includes this component")]

@@ -1,0 +1,214 @@
+//! `scalegate check` on kustomizations and charts.
+
+use std::{
+    env, fs,
+    os::unix::fs::{PermissionsExt, symlink},
+    process::Command,
+};
+
+use crate::{
+    gate::list,
+    support::{
+        process::{Ran, Scratch, run},
+        scalegate, tools,
+    },
+};
+
+const HPA: &str = "\
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  name: web
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
+  minReplicas: 5
+  maxReplicas: 3
+";
+const CHART: &str = "apiVersion: v2\nname: web\nversion: 0.1.0\n";
+
+/// The binary with kubectl and helm on its `PATH`, if they are to be had.
+pub fn with_renderers() -> Option<Command> {
+    tools::available(&["kubectl", "helm"]).then(|| {
+        let folders = ["kubectl", "helm"].map(|program| tools::path(program).parent().unwrap().to_owned());
+        let mut command = scalegate();
+        command.env("PATH", env::join_paths(folders).unwrap());
+        command
+    })
+}
+
+fn tree(files: &[(&str, &str)]) -> Scratch {
+    let folder = Scratch::create();
+    for (name, content) in files {
+        fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+        folder.write(name, content);
+    }
+    folder
+}
+
+fn check(command: &mut Command, folder: &Scratch, args: &[&str]) -> Ran {
+    run(command.current_dir(folder.path()).args(["check", "."]).args(args), "")
+}
+
+/// Each finding as "severity rule file:line shownBy".
+fn places(ran: &Ran) -> Vec<String> {
+    let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
+    let describe = |row: &serde_json::Value| {
+        let shown_by: Vec<_> = row["shownBy"].as_array().into_iter().flatten().map(text).collect();
+        let [severity, rule, file] = ["severity", "rule", "file"].map(|key| text(&row[key]));
+        format!("{severity} {rule} {file}:{} {}", row["line"], shown_by.join("+")).trim().to_owned()
+    };
+    list(&ran.json()["findings"]).iter().map(describe).collect()
+}
+
+/// The binary with stand-ins for the renderers, which leave the file `ran` and fail.
+fn with_stand_ins(folder: &Scratch) -> Command {
+    fs::create_dir_all(folder.join("bin")).unwrap();
+    for program in ["bin/kustomize", "bin/helm"] {
+        let script =
+            folder.write(program, "#!/bin/sh\necho > ran\necho \"Error: kubeconfig $KUBECONFIG\" >&2\nexit 1\n");
+        fs::set_permissions(script, fs::Permissions::from_mode(0o755)).unwrap();
+    }
+    let mut command = scalegate();
+    command.env("PATH", folder.join("bin")).env("KUBECONFIG", folder.join("mine"));
+    command
+}
+
+fn switched_template() -> String {
+    format!("{{{{- if .Values.enabled }}}}\n{}{{{{- end }}}}\n", HPA.replace(": 3", ": {{ .Values.max }}"))
+}
+
+#[test]
+fn a_finding_of_overlays_is_listed_once_at_the_line_that_sets_the_value() {
+    let Some(mut command) = with_renderers() else { return };
+    let inline = "\
+resources: [../base]
+patches:
+- target: {kind: HorizontalPodAutoscaler}
+  patch: |
+    - op: replace
+      path: /spec/maxReplicas
+      value: 4
+";
+    let folder = tree(&[
+        ("base/hpa.yaml", HPA),
+        ("base/kustomization.yaml", "resources: [hpa.yaml]"),
+        ("--dev; x/kustomization.yaml", "resources: [../base]\nnamePrefix: dev-"),
+        ("eu/kustomization.yaml", "resources: [../base]"),
+        ("inline/kustomization.yaml", inline),
+        ("merged/kustomization.yaml", "resources: [../base]\npatches: [{path: max.yaml}]"),
+        ("merged/max.yaml", &HPA.replace(": 3", ": 2")),
+    ]);
+    assert_eq!(
+        places(&check(&mut command, &folder, &["--format=json"])),
+        [
+            "error min-above-max base/hpa.yaml:8 --dev; x+eu",
+            "error min-above-max inline/kustomization.yaml:7 inline",
+            "error min-above-max merged/max.yaml:8 merged",
+        ]
+    );
+}
+
+#[test]
+fn a_chart_is_rendered_with_each_values_file_or_with_those_named() {
+    let Some(mut command) = with_renderers() else { return };
+    let folder = tree(&[
+        ("web/Chart.yaml", CHART),
+        ("web/templates/hpa.yaml", &switched_template()),
+        ("web/values.yaml", "enabled: false\nmax: 3"),
+        ("web/values-a,b.yaml", "enabled: true"),
+        ("web/ci/on.yaml", "enabled: true"),
+        ("env/prod.yaml", "enabled: true\n\nmax: 4"),
+    ]);
+    assert_eq!(
+        places(&check(&mut command, &folder, &["--format=json"])),
+        ["error min-above-max web/values.yaml:2 web/ci/on.yaml+web/values-a,b.yaml"]
+    );
+    assert_eq!(
+        places(&check(&mut with_renderers().unwrap(), &folder, &["--format=json", "--values=env/prod.yaml"])),
+        ["error min-above-max env/prod.yaml:3 web with env/prod.yaml"]
+    );
+}
+
+#[test]
+fn an_autoscaler_that_is_switched_off_is_counted_and_fails_strict() {
+    let Some(mut command) = with_renderers() else { return };
+    let folder = tree(&[("Chart.yaml", CHART), ("templates/hpa.yaml", &switched_template())]);
+    let ran = check(&mut command, &folder, &[]).success();
+    assert!(ran.stdout.ends_with("; not examined: 1 autoscaler switched off by chart values.\n"), "{ran:?}");
+    assert_eq!(check(&mut with_renderers().unwrap(), &folder, &["--strict"]).code, Some(1));
+}
+
+#[test]
+fn what_needs_the_network_or_a_plugin_starts_no_program() {
+    let cases = [
+        (
+            "resources: [hpa.yaml, 'https://me:secret@a.invalid/b']",
+            "\"https://a.invalid/b\" would have to be downloaded",
+        ),
+        ("Resources: [hpa.yaml, 'git@a.invalid:b/c']", "downloaded"),
+        ("resources: [hpa.yaml]\ncomponents: ['ssh://a.invalid/b']", "downloaded"),
+        ("resources: [hpa.yaml]\npatches: [{path: 'https://a.invalid/b'}]", "downloaded"),
+        ("resources: [hpa.yaml]\nconfigMapGenerator: [{files: ['a=https://a.invalid/b']}]", "downloaded"),
+        ("helmCharts: [{name: web}]", "it inflates a Helm chart"),
+        ("resources: [hpa.yaml]\ngenerators: ['{apiVersion: a/v1, kind: Exec}']", "the plugin \"Exec\""),
+        ("resources: [hpa.yaml, absent]", "\"absent\" cannot be read"),
+    ];
+    for (kustomization, cause) in cases {
+        let folder = tree(&[("kustomization.yaml", kustomization), ("hpa.yaml", HPA)]);
+        let ran = check(&mut with_stand_ins(&folder), &folder, &[]);
+        assert!(ran.stderr.contains(cause) && !folder.join("ran").exists(), "{kustomization}: {ran:?}");
+    }
+    let folder = tree(&[("Chart.yaml", &format!("{CHART}dependencies: [{{name: redis}}]"))]);
+    let ran = check(&mut with_stand_ins(&folder), &folder, &[]);
+    assert!(ran.stderr.contains("lacks redis") && !folder.join("ran").exists(), "{ran:?}");
+}
+
+#[test]
+fn only_what_can_hold_an_autoscaler_is_rendered_and_without_a_kubeconfig() {
+    let folder = tree(&[
+        ("app/kustomization.yaml", "resources: [map.yaml]"),
+        ("app/map.yaml", "apiVersion: v1\nkind: ConfigMap"),
+        ("web/Chart.yaml", CHART),
+        ("web/templates/service.yaml", "apiVersion: v1\nkind: Service"),
+    ]);
+    check(&mut with_stand_ins(&folder), &folder, &["--strict"]).success();
+    assert!(!folder.join("ran").exists());
+    folder.write("web/templates/hpa.yaml", switched_template());
+    let ran = check(&mut with_stand_ins(&folder), &folder, &[]);
+    assert!(ran.stderr.contains("web: not rendered, because helm failed: kubeconfig /dev/null"), "{ran:?}");
+}
+
+#[test]
+fn an_unrendered_error_is_a_warning_only_if_something_could_cure_it() {
+    for (more, severity) in [("", "error"), ("patches: [{path: max.yaml}]", "warning")] {
+        let kustomization = format!("resources: [hpa.yaml]\n{more}");
+        let folder = tree(&[("kustomization.yaml", &kustomization), ("hpa.yaml", HPA), ("max.yaml", "{}")]);
+        let ran = check(&mut scalegate(), &folder, &["--no-render", "--format=json"]);
+        assert_eq!(places(&ran), [format!("{severity} min-above-max hpa.yaml:8")]);
+    }
+}
+
+#[test]
+fn piped_helm_output_points_at_its_template() {
+    let folder = tree(&[("Chart.yaml", CHART), ("templates/hpa.yaml", &switched_template())]);
+    for (chart, place) in [("web", "templates/hpa.yaml:9"), ("other", "other/templates/hpa.yaml:1")] {
+        let output = format!("---\n# Source: {chart}/templates/hpa.yaml\n{HPA}");
+        let ran = run(scalegate().current_dir(folder.path()).args(["check", "-", "--format=json"]), &output);
+        assert_eq!(places(&ran), [format!("error min-above-max {place}")]);
+    }
+}
+
+#[test]
+fn ignored_and_excluded_files_are_left_out_and_a_dangling_link_is_named() {
+    let folder = tree(&[
+        (".gitignore", "/build"),
+        ("build/hpa.yaml", HPA),
+        ("old/a/hpa.yaml", HPA),
+        ("b/hpa.draft.yaml", HPA),
+        (".hidden/hpa.yaml", HPA),
+    ]);
+    symlink("absent.yaml", folder.join("link.yaml")).unwrap();
+    let ran = check(&mut scalegate(), &folder, &["--format=json", "--exclude=./old/", "--exclude=*.draft.yaml"]);
+    assert_eq!(places(&ran), ["error min-above-max .hidden/hpa.yaml:8"]);
+    assert_eq!(ran.stderr, "note: link.yaml: a link to a file that does not exist\n");
+}
