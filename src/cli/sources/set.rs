@@ -89,11 +89,6 @@ impl Set<'_> {
         }
         report
     }
-
-    /// All files of a set are read in one way.
-    pub fn reading(&self) -> Reading {
-        self.members.iter().find_map(|member| member.decoded.file).map_or(Reading::Loose, |file| file.reading)
-    }
 }
 
 impl Decoded<'_> {
