@@ -1,6 +1,6 @@
 //! Reads YAML into documents as kubectl does: split at `---` lines, YAML 1.1 scalars, anchors and merge keys.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 use granit_parser::{Event, Parser, ScalarStyle};
 
@@ -43,7 +43,9 @@ pub fn read_kept<T: Send>(
 fn split_documents(text: &str) -> impl Iterator<Item = Range<usize>> {
     let bytes = text.as_bytes();
     let is_separator = move |at: &usize| {
-        *at > 0 && matches!(bytes[at - 1], b'\n' | b'\r') && bytes.get(at + 3).is_none_or(u8::is_ascii_whitespace)
+        *at > 0
+            && matches!(bytes[at - 1], b'\n' | b'\r')
+            && bytes.get(at + 3).is_none_or(|next| next.is_ascii_whitespace() || *next == b'#')
     };
     let separators = memchr::memmem::find_iter(bytes, "---").filter(is_separator);
     separators.map(Some).chain([None]).scan(0, move |start, separator| {
@@ -57,7 +59,7 @@ fn split_documents(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 fn read_document(text: &str, part: Range<usize>, alias_allowance: usize) -> Result<Document, SyntaxError> {
-    let parse = |yaml: &str| {
+    let parse = |yaml: &str| -> Result<Document, SyntaxError> {
         let mut reader = YamlReader {
             file: text,
             builder: Builder::new(Author::Person, part.len() * 4),
@@ -73,8 +75,14 @@ fn read_document(text: &str, part: Range<usize>, alias_allowance: usize) -> Resu
         }
         Ok(reader.builder.finish())
     };
-    let written = &text[part.clone()];
-    parse(written).or_else(|error| yaml_leniency::rewritten(written).map_or(Err(error), |yaml| parse(&yaml)))
+    let mut yaml = Cow::from(&text[part.clone()]);
+    for _ in 0..yaml_leniency::MAX_REWRITES {
+        match parse(&yaml) {
+            Ok(document) => return Ok(document),
+            Err(error) => yaml = yaml_leniency::rewritten(&yaml, error.offset - part.start).ok_or(error)?.into(),
+        }
+    }
+    parse(&yaml)
 }
 
 /// What an open map or list expects next.

@@ -46,6 +46,12 @@ fn a_block_may_start_below_its_key_and_a_value_with_a_percent_name() {
 }
 
 #[test]
+fn a_comment_needs_no_space_after_a_token_that_has_ended() {
+    let text = "---#one\na: 'b'#two\nc: [d,#three\n  e]\nf: |-#four\n  g#h\n";
+    assert_eq!(read(text), json!({"a": "b", "c": ["d", "e"], "f": "g#h"}));
+}
+
+#[test]
 fn marks_in_queries_and_addresses_are_no_placeholders() {
     for text in ["{__name__='up'}", "a < b and c > d", "caf%C3%A9", "Queue__HOST__Name", "70%", "__"] {
         assert_eq!(yaml::read_file(&format!("{text:?}")).remove(0).unwrap().root().text(), Some(text));
