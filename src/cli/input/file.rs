@@ -192,9 +192,11 @@ impl Skip {
     /// What the files are, and how to check them anyway.
     pub fn describe(self) -> (&'static str, &'static str) {
         match self {
-            Self::Template => ("template", "helm template . | scalegate check -"),
-            Self::KustomizePatch => ("kustomize patch file", "kubectl kustomize . | scalegate check -"),
-            Self::Unrelated => ("unreadable file with no sign of an autoscaler", "scalegate check FILE"),
+            Self::Template => ("template", "pipe in the rendered output: helm template . | scalegate check -"),
+            Self::KustomizePatch => {
+                ("kustomize patch file", "pipe in the rendered output: kubectl kustomize . | scalegate check -")
+            }
+            Self::Unrelated => ("broken file", "what is broken shows no autoscaler; name the file to see the fault"),
         }
     }
 }

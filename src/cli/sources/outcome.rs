@@ -69,14 +69,11 @@ impl<T> Outcome<T> {
             tell("note", &format!("{}: {sentence}", names.join(", ")));
         }
         for (skip, names) in &self.skipped {
-            let (noun, command) = skip.describe();
+            let (noun, advice) = skip.describe();
             let more = (names.len() > MAX_EXAMPLES).then_some("...");
             let examples =
                 names.iter().map(|name| &**name).take(MAX_EXAMPLES).chain(more).collect::<Vec<_>>().join(", ");
-            tell(
-                "note",
-                &format!("skipped {} ({examples}); pipe in the rendered output: {command}", counted(names.len(), noun)),
-            );
+            tell("note", &format!("skipped {} ({examples}); {advice}", counted(names.len(), noun)));
         }
         self.cluster_gaps.iter().for_each(|gap| tell("note", gap));
         self.problems.iter().for_each(|problem| tell("error", &format!("cannot read {problem}")));
