@@ -70,6 +70,8 @@ pub static SCALE_FACTOR_NOT_FOUND: Rule = Rule {
 };
 
 static WORKLOADS: [&ApiKind; 4] = [&DEPLOYMENT, &STATEFUL_SET, &DAEMON_SET, &ROLLOUT];
+/// What `helm template` puts before names. Most charts leave it out once the release is named after them.
+const UNNAMED_RELEASE_PREFIX: &str = "release-name-";
 const HELP: &str = "check the name, unless it is about to be created";
 
 pub fn check(subject: &Subject, findings: &mut Findings) {
@@ -84,7 +86,8 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
 
 /// Whether an object from a file has the missing name behind a prefix, or with a slip.
 pub fn looks_meant(missing: &Reference, entry: &Entry) -> bool {
-    let has_prefix = entry.name.strip_suffix(missing.name.as_str()).is_some_and(|prefix| prefix.ends_with('-'));
+    let prefix = entry.name.strip_suffix(missing.name.as_str());
+    let has_prefix = prefix.is_some_and(|prefix| prefix.ends_with('-') && prefix != UNNAMED_RELEASE_PREFIX);
     entry.origin == Origin::File
         && (has_prefix || text::is_typo(&missing.name, &entry.name))
         && names::is_dns_subdomain(&entry.name)

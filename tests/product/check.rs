@@ -184,6 +184,13 @@ fn the_copy_of_a_target_in_the_autoscalers_own_file_wins() {
 }
 
 #[test]
+fn the_prefix_of_an_unnamed_helm_release_is_no_sign_of_a_missing_target() {
+    let files = |name| [("all.json", format!("{}{}", deployment("shop", name), objects::hpa("shop", "web", "web")))];
+    assert_eq!(outcome(&files("prod-web"), &["."]), expected(0, &["target-not-found"]));
+    assert_eq!(outcome(&files("release-name-web"), &["."]), expected(0, &[]));
+}
+
+#[test]
 fn an_object_that_appears_twice_is_not_its_own_rival() {
     assert_eq!(
         outcome(&[("a.json", hpa("a").to_string()), ("b.json", hpa("a").to_string())], &["."]),
