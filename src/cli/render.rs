@@ -1,6 +1,7 @@
 //! Turns the kustomizations and charts of a tree into what would be deployed, with the user's own programs.
 
 mod chart;
+mod dependencies;
 mod gaps;
 mod kustomization;
 mod paths;
@@ -97,7 +98,11 @@ impl RenderArguments {
             let count = if chart.may_hold_autoscaler { chart.values.len() } else { 0 };
             planner.add_chart(chart, results.by_ref().take(count).collect());
         }
-        Ok(planner.finish(tree.inputs))
+        let with_autoscalers =
+            tree.templates.into_iter().filter(|path| signs::count_autoscalers(&signs::text_of(path)) > 0);
+        let skipped =
+            with_autoscalers.filter(|path| !chart::is_template(path)).map(|path| Input::Skipped(path, Skip::Template));
+        Ok(planner.finish(tree.inputs.into_iter().chain(skipped).collect()))
     }
 
     fn run_all(&self, jobs: &[Job], namespace: Option<&str>) -> Vec<Result<Rendered, Failure>> {
@@ -155,6 +160,9 @@ impl Planner {
                     failures.push(failure);
                 }
             }
+        }
+        if let Some(lack) = chart.lack_of_dependencies().filter(|_| chart.may_hold_autoscaler && !is_unrendered) {
+            self.plan.gaps.push(Gap::PartlyRendered(chart.label(None), lack));
         }
         for template in &chart.templates {
             if chart.may_hold_autoscaler && !is_unrendered && template.autoscalers > 0 && !template.is_among(&sources) {

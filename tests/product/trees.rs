@@ -158,9 +158,23 @@ fn what_needs_the_network_or_a_plugin_starts_no_program() {
         let ran = check(&mut with_stand_ins(&folder), &folder, &[]);
         assert!(ran.stderr.contains(cause) && !folder.join("ran").exists(), "{kustomization}: {ran:?}");
     }
-    let folder = tree(&[("Chart.yaml", &format!("{CHART}dependencies: [{{name: redis}}]"))]);
+    let folder = tree(&[("Chart.yaml", &format!("{CHART}dependencies: [{{name: redis, import-values: [all]}}]"))]);
     let ran = check(&mut with_stand_ins(&folder), &folder, &[]);
     assert!(ran.stderr.contains("lacks redis") && !folder.join("ran").exists(), "{ran:?}");
+}
+
+#[test]
+fn a_chart_is_rendered_without_a_missing_dependency_and_a_loose_template_is_counted() {
+    let Some(mut command) = with_renderers() else { return };
+    let folder = tree(&[
+        ("web/Chart.yaml", &format!("{CHART}dependencies: [{{name: redis, version: 1.0.0}}]")),
+        ("web/templates/hpa.yaml", &HPA.replace("name: web\n", "name: {{ .Chart.Name }}\n")),
+        ("hpa.yaml.j2", HPA),
+    ]);
+    let ran = check(&mut command, &folder, &[]);
+    assert!(ran.stderr.contains("web: rendered only in part, because its charts folder lacks redis"), "{ran:?}");
+    assert!(ran.stdout.contains("error[min-above-max]") && ran.stdout.contains("web/templates/hpa.yaml:"), "{ran:?}");
+    assert!(ran.stdout.contains("not examined: 1 autoscaler in templates, 1 unrendered"), "{ran:?}");
 }
 
 #[test]

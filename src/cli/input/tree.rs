@@ -17,6 +17,8 @@ pub const CHART_NAME: &str = "Chart.yaml";
 #[derive(Default)]
 pub struct Tree {
     pub inputs: Vec<Input>,
+    /// Files that are named as the template of a manifest, such as `hpa.yaml.j2`.
+    pub templates: Vec<PathBuf>,
     /// The folders that were walked, as they were named.
     pub roots: Vec<PathBuf>,
     /// The folders that hold a kustomization.
@@ -102,6 +104,9 @@ impl Tree {
                 self.charts.extend(path.parent().map(Path::to_owned));
             }
             self.inputs.push(Input::Found(entry.into_path()));
+        } else if path.extension().is_some_and(|it| ["tpl", "tmpl", "template", "j2"].iter().any(|known| it == *known))
+        {
+            self.templates.push(entry.into_path());
         }
     }
 }

@@ -11,6 +11,7 @@ use foldhash::{HashMap, HashSet};
 use ignore::WalkBuilder;
 
 use super::{
+    dependencies,
     paths::{self, Paths},
     program::{self, Failure},
     signs,
@@ -105,7 +106,7 @@ impl Chart {
         }
         let is_library =
             read_document(&real.join(CHART_NAME)).is_some_and(|it| it.root().get("type").literal() == "library");
-        let missing_dependencies = missing_dependencies(&real);
+        let missing_dependencies = dependencies::missing_in(&real);
         let may_hold_autoscaler = !is_library
             && (!missing_dependencies.is_empty()
                 || values.iter().flatten().any(|file| signs::may_hold_autoscaler(&signs::text_of(file)))
@@ -122,24 +123,29 @@ impl Chart {
     }
 
     pub fn render(&self, values: Option<&Path>, namespace: Option<&str>) -> Result<Rendered, Failure> {
-        if !self.missing_dependencies.is_empty() {
-            return Err(Failure::MissingDependency(listed(&self.missing_dependencies, "and")));
-        }
-        let text = match self.run_helm(values, namespace, &[SKIP_SCHEMA]) {
-            Err(Failure::Failed { complaint, .. }) if complaint.contains(SKIP_SCHEMA) => {
-                self.run_helm(values, namespace, &[])
+        let text = match self.lack_of_dependencies() {
+            None => run_helm(&self.real, values, namespace)?,
+            Some(lack) => {
+                let rest = dependencies::chart_without(&self.missing_dependencies, &self.real).ok().flatten();
+                rest.and_then(|rest| run_helm(rest.path(), values, namespace).ok()).ok_or(lack)?
             }
-            other => other,
-        }?;
+        };
         let recipe = Recipe::Chart { folder: self.shown.clone(), values: values.map(Path::to_owned) };
         Ok(Rendered { label: self.label(values), text, recipe })
     }
 
-    fn run_helm(&self, values: Option<&Path>, namespace: Option<&str>, flags: &[&str]) -> Result<String, Failure> {
-        let open = |path: &Path| fs::File::open(path).map_err(|_| Failure::Unreadable(path.display().to_string()));
+    pub fn lack_of_dependencies(&self) -> Option<Failure> {
+        (!self.missing_dependencies.is_empty())
+            .then(|| Failure::MissingDependency(listed(&self.missing_dependencies, "and")))
+    }
+}
+
+fn run_helm(chart: &Path, values: Option<&Path>, namespace: Option<&str>) -> Result<String, Failure> {
+    let open = |path: &Path| fs::File::open(path).map_err(|_| Failure::Unreadable(path.display().to_string()));
+    let run = |flags: &[&str]| {
         let values = values.map(open).transpose()?;
         program::run("helm", |command| {
-            command.arg("template").arg(&self.real).arg("--skip-tests").args(flags);
+            command.arg("template").arg(chart).arg("--skip-tests").args(flags);
             command.args(api_versions().map(|version| format!("--api-versions={version}")));
             command.args(namespace.map(|name| format!("--namespace={name}")));
             // Helm would split a name at its commas, and download one that looks like a URL.
@@ -147,6 +153,10 @@ impl Chart {
                 command.arg("--values=-").stdin(Stdio::from(file));
             }
         })
+    };
+    match run(&[SKIP_SCHEMA]) {
+        Err(Failure::Failed { complaint, .. }) if complaint.contains(SKIP_SCHEMA) => run(&[]),
+        other => other,
     }
 }
 
@@ -185,23 +195,6 @@ fn may_hold_autoscaler(folder: &Path) -> bool {
     })
 }
 
-fn missing_dependencies(folder: &Path) -> Vec<String> {
-    let entries: Vec<_> = fs::read_dir(folder.join("charts")).into_iter().flatten().flatten().collect();
-    let unpacked: Vec<_> = entries.iter().filter_map(|entry| name_of(&entry.path())).collect();
-    let is_present = |name: &str| {
-        let is_archive = |file: &str| file.starts_with(name) && file.ends_with(".tgz");
-        unpacked.iter().any(|it| it == name) || entries.iter().any(|it| it.file_name().to_str().is_some_and(is_archive))
-    };
-    let mut missing = Vec::new();
-    for document in [CHART_NAME, "requirements.yaml"].iter().filter_map(|name| read_document(&folder.join(name))) {
-        let names = document.root().get("dependencies").items().map(|item| item.get("name").literal());
-        missing.extend(names.filter(|name| !is_present(name)).map(str::to_owned));
-    }
-    missing.sort();
-    missing.dedup();
-    missing
-}
-
-fn read_document(path: &Path) -> Option<Document> {
+pub fn read_document(path: &Path) -> Option<Document> {
     yaml::read_file(&signs::text_of(path)).into_iter().flatten().find(|it| !it.root().is_absent())
 }

@@ -12,6 +12,8 @@ use crate::{cli::input::File, values::text::counted};
 pub enum Gap {
     /// An overlay, a chart, or a chart with one values file.
     NotRendered(PathBuf, Failure),
+    /// A chart that was rendered without some of its dependencies.
+    PartlyRendered(PathBuf, Failure),
     /// A chart's template with so many autoscalers, which no values file turns on.
     SwitchedOff(PathBuf, usize),
     /// A template with so many autoscalers, which nothing rendered.
@@ -42,6 +44,7 @@ impl Gap {
         for gap in gaps {
             let (sentence, path) = match gap {
                 Self::NotRendered(path, failure) => (format!("not rendered, because {failure}"), path),
+                Self::PartlyRendered(path, failure) => (format!("rendered only in part, because {failure}"), path),
                 Self::SwitchedOff(path, _) => {
                     ("switched off by the chart's values; name a file that turns it on with --values".into(), path)
                 }
@@ -60,7 +63,7 @@ impl Unexamined {
         let mut counts = Self::default();
         for gap in gaps {
             match gap {
-                Gap::NotRendered(..) => counts.not_rendered += 1,
+                Gap::NotRendered(..) | Gap::PartlyRendered(..) => counts.not_rendered += 1,
                 Gap::SwitchedOff(_, count) => counts.switched_off += count,
                 Gap::Template(count) => counts.in_templates += count,
                 Gap::DanglingLink(_) => counts.dangling_links += 1,
