@@ -256,7 +256,7 @@ spec:{spec}
                 self.min_cpu(index)
             )
         });
-        let mode = "updatePolicy:\n    updateMode: Recreate";
+        let mode = "updatePolicy:\n    updateMode: Recreate\n    minReplicas: 1";
         format!("\n  targetRef:{}\n  {mode}\n  resourcePolicy:\n    containerPolicies:{policies}", self.target())
     }
 }

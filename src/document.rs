@@ -4,8 +4,8 @@
 //! first such value and forgets positions, and a tree of maps allocates for every value. So a document is two
 //! buffers, its nodes in source order and their text, and rules read it through a [`Field`].
 
-// The accessors of this module and of the reader are marked `#[inline]`: without that, a large review takes a fifth
-// more instructions.
+// The accessors of this module and of the reader are marked `#[inline]`: they run for every value, across
+// modules, and are not inlined otherwise.
 
 mod additions;
 mod builder;

@@ -92,7 +92,7 @@ pub struct Inputs<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
     Whole,
-    /// Only its defaults. A read may leave as unknown what no default depends on, which spares `/mutate` a sixth.
+    /// Only its defaults. A read may leave as unknown what no default depends on, which makes `/mutate` quicker.
     Defaults,
 }
 

@@ -13,7 +13,7 @@ use crate::{
 
 /// A JSON patch under construction.
 ///
-/// Each operation is written out at once. Holding hundreds of them until the end cost a large review a third more.
+/// Each operation is written out at once, because holding hundreds of them until the end is slower.
 pub struct Patch<'a> {
     json: Vec<u8>,
     /// Kept from one operation to the next, for its buffer.
@@ -78,6 +78,8 @@ impl<'a> Patch<'a> {
     }
 
     fn write(&mut self, operation: &PatchOperation) {
+        // Room for a whole operation, so that the serializer's small writes do not grow the buffer step by step.
+        self.json.reserve(1024);
         self.json.push(if self.json.is_empty() { b'[' } else { b',' });
         // A JSON value always serializes.
         _ = serde_json::to_writer(&mut self.json, operation);

@@ -90,7 +90,7 @@ impl<'a> Request<'a> {
                 _ => {
                     let rest = &body[parser.current_index()..];
                     self.old_object = Some(rest);
-                    // Parsing it only to find its end was a quarter of an update's cost. The API server sends it last
+                    // Parsing it only to find its end would be much of an update's cost. The API server sends it last
                     // of what we read, and a search for the one key that may be absent is far quicker.
                     let is_last =
                         keys_read >= keys.len() - 1 && memchr::memmem::find(rest, b"\"subResource\"").is_none();
