@@ -141,9 +141,11 @@ fn version_1_and_kubectl_autoscale_are_guarded_too() {
     cluster.create(&objects::deployment("prod-v1", "web")).success();
     let autoscale =
         |args: &[&str]| cluster.kubectl(&[&["autoscale", "deployment/web", "--namespace=prod-v1"], args].concat());
-    // Without --cpu, kubectl may print a complaint of its own in place of the refusal.
+    // Without a cpu target, kubectl may print a complaint of its own in place of the refusal.
     autoscale(&["--min=1", "--max=5000"]).failure();
-    let ran = autoscale(&["--min=1", "--max=5000", "--cpu=70%"]).failure();
+    // kubectl 1.34 brought the first flag, and hides the refusal with the second.
+    let cpu = if autoscale(&["--help"]).stdout.contains("--cpu=") { "--cpu=70%" } else { "--cpu-percent=70" };
+    let ran = autoscale(&["--min=1", "--max=5000", cpu]).failure();
     assert_printed(&ran, &[RULE, "at least 2", "at most 200"]);
     autoscale(&["--min=2", "--max=200"]).success();
 }
