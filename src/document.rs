@@ -136,6 +136,13 @@ impl Document {
     }
 
     #[inline]
+    fn store(&mut self, text: &str) -> Span {
+        let start = self.text.len();
+        self.text.push_str(text);
+        Span::new(start..self.text.len())
+    }
+
+    #[inline]
     fn str(&self, span: Span) -> &str {
         self.text.get(span.range()).unwrap_or_default()
     }

@@ -9,6 +9,7 @@ mod quantity;
 mod scaling;
 mod selector;
 mod shared;
+mod tally;
 pub mod text;
 
 pub use duration::{Duration, DurationError};
@@ -17,6 +18,7 @@ pub use quantity::{Quantity, QuantityError};
 pub use scaling::{Factor, FactorError};
 pub use selector::{Labels, Requirement, Selector, Test};
 pub use shared::shared_name;
+pub use tally::Tally;
 
 /// A short string. Most Kubernetes names fit in it without an allocation.
 pub type Name = smol_str::SmolStr;

@@ -66,10 +66,4 @@ impl Document {
         }
         self.nodes[at].end = self.nodes.len() as u32;
     }
-
-    fn store(&mut self, text: &str) -> Span {
-        let start = self.text.len();
-        self.text.push_str(text);
-        Span::new(start..self.text.len())
-    }
 }

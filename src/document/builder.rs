@@ -100,9 +100,7 @@ impl Builder {
     /// Stores a scalar's text, for the `scalar` call that follows.
     #[inline]
     pub fn store(&mut self, text: &str) -> Span {
-        let start = self.document.text.len();
-        self.document.text.push_str(text);
-        Span::new(start..self.document.text.len())
+        self.document.store(text)
     }
 
     #[inline]

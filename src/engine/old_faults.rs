@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use foldhash::{HashMap, HashSet, fast::RandomState};
+use foldhash::{HashSet, fast::RandomState};
 
 use super::{
     circumstances::Circumstances,
@@ -10,7 +10,10 @@ use super::{
     report::Report,
     severity::{Verdict, decide},
 };
-use crate::model::finding::{Finding, Findings};
+use crate::{
+    model::finding::{Finding, Findings},
+    values::Tally,
+};
 
 /// Marks each error that the stored object had too. A fault may move within its list, but each old one excuses only
 /// one new one.
@@ -23,19 +26,10 @@ pub fn mark(report: &mut Report, old: Findings, config: &Config) {
     // A fault that a pause hid, or that was in doubt, is new when it becomes an error.
     let was_error =
         |finding: &Finding| decide(finding, config.level(finding.rule), &Circumstances::default()) == Verdict::Error;
-    let (mut spare, mut old_places) = (HashMap::<u64, usize>::default(), HashSet::default());
-    for finding in old.into_iter().filter(was_error) {
-        *spare.entry(fault(&finding)).or_default() += 1;
-        old_places.insert(place(&finding));
-    }
-    let mut take = |finding: &Finding| match spare.get_mut(&fault(finding)) {
-        Some(count @ 1..) => {
-            *count -= 1;
-            true
-        }
-        _ => false,
-    };
-
+    let old_errors = old.into_iter().filter(was_error);
+    let (faults, old_places): (Vec<u64>, HashSet<u64>) = old_errors.map(|it| (fault(&it), place(&it))).unzip();
+    let mut spare: Tally<u64> = faults.into_iter().collect();
+    let mut take = |finding: &Finding| spare.take(&fault(finding));
     // Those that stayed in place go first, so that the refusal points at the one that was added.
     report.reconsider_errors(|finding, circumstances| {
         circumstances.is_old_fault = old_places.contains(&place(finding)) && take(finding);

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::{
     NOT_FULLY_EXAMINED, borrowed_templates, bounds, conflicts, containers, disruption, goals, quotas, selectors,
@@ -21,7 +21,7 @@ use crate::{
         rule::Rule,
         view::{Content, Entry, Neighbourhood, Origin, Sight},
     },
-    values::{Factor, Selector},
+    values::{Factor, Selector, Tally},
 };
 
 /// For one write and all the autoscalers that it concerns: about a thousand usual ones, and a few milliseconds.
@@ -187,15 +187,8 @@ impl<'a> Change<'a> {
 /// Each old fault excuses one of the same rule at the same field, so a write that only shifts a fault brings nothing.
 fn remove_old(faults: &mut Vec<Finding>, old: Vec<Finding>) {
     let place = |finding: &Finding| (finding.rule.id, finding.field.as_str().to_owned());
-    let mut spare = HashMap::<_, usize>::default();
-    old.iter().for_each(|finding| *spare.entry(place(finding)).or_default() += 1);
-    let mut take = |finding: &Finding| match spare.get_mut(&place(finding)) {
-        Some(count @ 1..) => {
-            *count -= 1;
-            true
-        }
-        _ => false,
-    };
+    let mut spare: Tally<_> = old.iter().map(place).collect();
+    let mut take = |finding: &Finding| spare.take(&place(finding));
     // Those that stayed the same go first, so that what is left is what was added.
     let unchanged: HashSet<_> = old.iter().map(|finding| (place(finding), &finding.offender)).collect();
     faults.retain(|fault| !unchanged.contains(&(place(fault), &fault.offender)) || !take(fault));
