@@ -23,5 +23,5 @@ pub use events::EventOptions;
 pub use failure::Failure;
 pub use kubeconfig::Access;
 pub use metrics::WatchMetrics;
-pub use snapshot::{Extent, Snapshot};
+pub use snapshot::{Extent, Inspected, Retained, Snapshot};
 pub use watches::start_watches;

@@ -11,13 +11,15 @@ mod additions;
 mod builder;
 mod field;
 pub mod json;
+mod list_items;
 pub mod parallel;
+pub mod parts;
 mod placeholder;
 pub mod yaml;
 mod yaml_leniency;
 mod yaml_scalar;
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 pub use additions::Addition;
 pub use field::{Field, Value};
@@ -100,6 +102,10 @@ impl Span {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ObjectIndex(u32);
 
+impl ObjectIndex {
+    pub const ROOT: Self = Self(0);
+}
+
 impl Document {
     pub fn root(&self) -> Field<'_> {
         Field::new(self, 0)
@@ -165,8 +171,18 @@ impl Document {
 pub struct EncodingError;
 
 /// Turns a file's bytes into text. As for kubectl, a byte-order mark chooses the encoding.
-pub fn decode(bytes: &[u8]) -> Result<String, EncodingError> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+pub fn decode<'a>(bytes: impl Into<Cow<'a, [u8]>>) -> Result<String, EncodingError> {
+    // Plain UTF-8 keeps its buffer, so that a large file is not in memory twice.
+    let text = match String::from_utf8(bytes.into().into_owned()) {
+        Ok(text) => {
+            if let Some(rest) = text.strip_prefix('\u{feff}') {
+                rest.into()
+            } else {
+                text
+            }
+        }
+        Err(other) => encoding_rs::UTF_8.decode(other.as_bytes()).0.into_owned(),
+    };
     // YAML ends at a zero byte, so the rest of the file would be lost without a word.
-    if text.contains('\0') { Err(EncodingError) } else { Ok(text.into_owned()) }
+    if text.contains('\0') { Err(EncodingError) } else { Ok(text) }
 }

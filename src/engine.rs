@@ -24,7 +24,7 @@ pub use config::Config;
 pub use guarding::Defaulted;
 use guarding::Vantage;
 use guardrails::Choice;
-pub use manifest_rules::Manifest;
+pub use manifest_rules::{Manifest, Namesakes};
 use reading::Reading;
 pub use report::{Report, Ruling, SeenConflicts};
 pub use writes::{Effects, Write};
@@ -128,15 +128,10 @@ impl Engine {
         let sight = own_target.map_or(view.into(), |target| Sight::with(view, target, Some(target)));
         self.add_relations(entry, sight, &mut findings);
         if let Some(manifest) = manifest {
-            findings.extend(manifest_rules::duplicate_object(&manifest, entry));
-            // What has a resourceVersion was exported from a cluster, where every workload has replicas.
-            if kind.api.role == Role::Workload && manifest.object.metadata.get("resourceVersion").is_absent() {
+            findings.extend(manifest.namesakes.and_then(|it| manifest_rules::duplicate_object(&it, entry)));
+            if let Some(replicas) = manifest.pinned_replicas {
                 let neighbourhood = relations::neighbourhood_of(entry, view);
-                findings.extend(relations::check_pinned_replicas(
-                    entry,
-                    manifest.object.spec().get("replicas"),
-                    &neighbourhood,
-                ));
+                findings.extend(relations::check_pinned_replicas(entry, replicas, &neighbourhood));
             }
         }
         Report::new(findings, kind, entry, &self.config, Occasion::AtRest)

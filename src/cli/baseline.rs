@@ -11,7 +11,7 @@ use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    input::Reading,
+    input::{Problem, Reading},
     replace_file::replace_file,
     report::{Identity, Located, Subject, portable_path},
     sources::Set,
@@ -105,8 +105,8 @@ impl Examined {
     pub fn of(set: &Set) -> Self {
         let mut examined = Self::default();
         for member in set.members {
-            let subject = Subject::of(&member.inspection.entry);
-            let Some(file) = member.decoded.file else {
+            let subject = Subject::of(&member.entry);
+            let Some(file) = &member.file else {
                 examined.objects.insert((None, subject));
                 continue;
             };
@@ -114,7 +114,7 @@ impl Examined {
                 Reading::Loose | Reading::Joined => {
                     let name = portable_path(&file.name);
                     // Standard input holds other objects each time.
-                    if file.problems.is_empty() && Path::new(&name).is_file() {
+                    if Path::new(&name).is_file() {
                         examined.files.insert(name.clone());
                     }
                     examined.objects.insert((Some(name), subject));
@@ -138,6 +138,11 @@ impl Examined {
         self.objects.extend(other.objects);
         self.rendered.extend(other.rendered);
         self.files.extend(other.files);
+    }
+
+    /// Takes back the files that were read only in part.
+    pub fn leave_out(&mut self, problems: &[Problem]) {
+        problems.iter().for_each(|problem| _ = self.files.remove(&portable_path(&problem.file)));
     }
 
     fn covers(&self, identity: &Identity) -> bool {

@@ -9,13 +9,13 @@ use super::{
     baseline::{Baseline, Examined},
     fix::{self, Repair},
     output::{EXIT_UNREADABLE, print, tell},
-    places::{self, Places},
+    places,
     report::{self, Located, ReportFormat, Summary},
     sources::{Member, Outcome, Purpose, Set, SourceArguments},
 };
 use crate::{
     document::parallel,
-    engine::{Report, Ruling, SeenConflicts},
+    engine::{Ruling, SeenConflicts},
     model::kind::Role,
     values::text::counted,
 };
@@ -137,6 +137,7 @@ fn check(arguments: &Arguments) -> anyhow::Result<(Checked, Outcome<Checked>)> {
         all.repairs.extend(part.repairs);
         all.examined.add(part.examined);
     }
+    all.examined.leave_out(&outcome.problems);
     all.findings = places::merge_renders(all.findings);
     fix::keep_one_for_each_file(&mut all.repairs);
     Ok((all, outcome))
@@ -151,43 +152,30 @@ impl Checked {
 }
 
 fn check_set(set: &Set, format: ReportFormat) -> (Vec<Located>, Summary) {
-    let (mut rulings, stored_autoscalers) = rulings_of(set);
-    let range = |member: &Member, ruling: &Ruling| member.decoded.document.source_range(ruling.finding.field.node);
-    rulings.sort_by_key(|(member, ruling)| member.decoded.file.map(|file| (&file.name, range(member, ruling).start)));
-    let summary = Summary {
-        autoscalers: set
-            .members
-            .iter()
-            .filter(|member| member.decoded.kind.api.role == Role::Autoscaler && !member.decoded.kind.is_auxiliary)
-            .count()
-            + stored_autoscalers,
-        ..Summary::default()
-    };
-
-    let (mut located, mut places) = (Vec::with_capacity(rulings.len()), Places::new(format));
-    for (member, ruling) in rulings {
-        let location = places.of(&member.decoded, &ruling.finding);
-        let shown_by = places::shown_by(&member.decoded);
-        let entry = &member.inspection.entry;
-        let (namespace, name) = (entry.namespace.clone(), entry.name.clone());
-        located.push(Located { ruling, kind: entry.kind.kind, namespace, name, location, shown_by });
-    }
-    (located, summary)
+    let (rulings, stored_autoscalers) = rulings_of(set);
+    let is_counted = |member: &&Member| member.kind.api.role == Role::Autoscaler && !member.kind.is_auxiliary;
+    let autoscalers = set.members.iter().filter(is_counted).count() + stored_autoscalers;
+    (places::locate(set, rulings, format), Summary { autoscalers, ..Summary::default() })
 }
 
 /// Every ruling about the set, with each conflict once: at the later object, which an apply would bring in second.
 /// The number is that of the cluster's own autoscalers that the files concern.
-fn rulings_of<'a>(set: &Set<'a>) -> (Vec<(&'a Member<'a>, Ruling)>, usize) {
+fn rulings_of<'a>(set: &Set<'a>) -> (Vec<(&'a Member, Ruling)>, usize) {
     let related = parallel::map(set.members, |member| {
-        if member.is_replaced {
-            return Report::default();
-        }
-        set.relate(member)
+        let mut rulings = if member.is_replaced { Vec::new() } else { set.relate(member).into_rulings() };
+        // Two selectors meet on every workload that both choose, and that is one conflict.
+        let mut told = HashSet::default();
+        rulings.retain(|ruling @ Ruling { finding, .. }| {
+            let conflict = |rival| (finding.rule.id, ruling.severity(), Arc::as_ptr(rival), finding.field.node);
+            finding.rival.as_ref().is_none_or(|rival| told.insert(conflict(rival)))
+        });
+        rulings.shrink_to_fit();
+        rulings
     });
     let (mut seen, mut rulings) = (SeenConflicts::default(), Vec::new());
     for (member, related) in set.members.iter().zip(related).rev() {
-        let all = member.inspection.report.rulings().iter().cloned().chain(related.into_rulings());
-        let new = all.rev().filter(|ruling| seen.is_new(&member.inspection.entry, ruling));
+        let all = member.report.rulings().iter().cloned().chain(related);
+        let new = all.rev().filter(|ruling| seen.is_new(&member.entry, ruling));
         rulings.extend(new.map(|ruling| (member, ruling)));
     }
     rulings.reverse();
@@ -195,8 +183,7 @@ fn rulings_of<'a>(set: &Set<'a>) -> (Vec<(&'a Member<'a>, Ruling)>, usize) {
     let Some(stored) = set.stored else { return (rulings, 0) };
     let (mut autoscalers, mut own, mut joint) = (HashSet::default(), Vec::new(), Vec::new());
     for member in set.members.iter().filter(|member| !member.is_replaced) {
-        let (decoded, entry) = (&member.decoded, &member.inspection.entry);
-        let effects = set.engine.effects(decoded.kind, &decoded.object, entry, stored, set.view);
+        let effects = set.engine.effects(member.kind, &set.decode(member).object(), &member.entry, stored, set.view);
         autoscalers.extend(effects.autoscalers.iter().map(Arc::as_ptr));
         own.extend(effects.own.into_rulings().into_iter().map(|ruling| (member, ruling)));
         joint.extend(effects.joint.into_rulings().into_iter().map(|ruling| (member, ruling)));
@@ -204,7 +191,7 @@ fn rulings_of<'a>(set: &Set<'a>) -> (Vec<(&'a Member<'a>, Ruling)>, usize) {
     // Several objects may have a part in one fault. It is told once, if possible at one without which there is none.
     let mut told = HashSet::default();
     let is_new = |(member, ruling): &(&Member, Ruling)| {
-        told.insert((member.inspection.entry.namespace.clone(), ruling.finding.message.clone()))
+        told.insert((member.entry.namespace.clone(), ruling.finding.message.clone()))
     };
     rulings.extend(own.into_iter().chain(joint).filter(is_new));
     (rulings, autoscalers.len())

@@ -87,16 +87,16 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn account(set: &Set, member: &Member, factor: Option<&Factor>) -> Option<Account> {
-    if member.decoded.kind.is_auxiliary {
+    if member.kind.api.role != kind::Role::Autoscaler || member.kind.is_auxiliary {
         return None;
     }
-    let entry = &member.inspection.entry;
-    let mut explanation = set.engine.explain(&member.inspection, set.view, factor)?;
-    if let Some(defaulted) = member.defaulted {
+    let (entry, decoded) = (&member.entry, set.decode(member));
+    let mut explanation = set.engine.explain(&set.inspect(member, &decoded), set.view, factor)?;
+    if let Some(defaulted) = &decoded.defaulted {
         explanation.lines.extend_from_slice(&defaulted.lines);
         explanation.detail("guardrail", defaulted.details.clone());
     }
-    let errors = member.inspection.report.with(Severity::Error).count();
+    let errors = member.report.with(Severity::Error).count();
     if errors > 0 {
         explanation.lines.insert(
             0,
@@ -108,7 +108,7 @@ fn account(set: &Set, member: &Member, factor: Option<&Factor>) -> Option<Accoun
         kind: entry.kind.kind,
         namespace,
         name,
-        shown_by: places::shown_by(&member.decoded),
+        shown_by: places::shown_by(member),
         summary: explanation.lines,
         what_if: explanation.what_if,
         details: explanation.details,

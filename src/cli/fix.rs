@@ -14,10 +14,13 @@ pub use diff::write_diff;
 use edit::Edit;
 use foldhash::HashSet;
 
-use super::{input::File, replace_file::replace_file, sources::Set};
+use super::{
+    input::{File, Reading, Written},
+    replace_file::replace_file,
+    sources::Set,
+};
 use crate::{
-    document::{self, Field},
-    families::Kind,
+    document,
     model::{finding::Finding, object::Object, view::Origin},
 };
 
@@ -42,14 +45,20 @@ pub struct Cure {
     may_hold_secrets: bool,
 }
 
+/// A file's text before or after a round of edits.
+struct Version {
+    text: String,
+    objects: Vec<Written>,
+}
+
 /// The repairs of a set's files. Nothing is written yet.
 pub fn plan(set: &Set) -> Vec<Repair> {
     let mut seen = HashSet::default();
     set.members
         .iter()
-        .filter(|member| member.inspection.report.rulings().iter().any(|ruling| ruling.finding.fix.is_some()))
-        .filter(|member| !member.decoded.is_rendered())
-        .filter_map(|member| member.decoded.file)
+        .filter(|member| member.report.rulings().iter().any(|ruling| ruling.finding.fix.is_some()))
+        .filter(|member| !member.is_read(Reading::Rendered))
+        .filter_map(|member| member.file.as_ref())
         .filter(|file| seen.insert(&file.name))
         .filter_map(|file| Repair::of(file, set))
         .collect()
@@ -70,24 +79,27 @@ impl Repair {
             return None;
         }
         let mut repair = Self { file: Arc::clone(&file.name), path, after: before.clone(), before, cures: Vec::new() };
-        let mut edited = None;
+        let mut version = Version::of(file, file.text.clone());
         for _ in 0..MAX_ROUNDS {
-            let Some(next) = repair.edit(edited.as_ref().unwrap_or(file), set) else { break };
-            edited = Some(next);
+            let Some(next) = repair.edit(file, &version, set) else { break };
+            version = next;
         }
-        edited.map(|_| repair)
+        (!repair.cures.is_empty()).then_some(repair)
     }
 
     /// Makes one round of edits, if there are any and the result reads as it should.
-    fn edit(&mut self, file: &File, set: &Set) -> Option<File> {
-        let anchors = Anchors::of(&file.text);
-        let mut plans: Vec<_> = objects_of(file)
-            .map(|(kind, root)| {
+    fn edit(&mut self, file: &File, version: &Version, set: &Set) -> Option<Version> {
+        let anchors = Anchors::of(&version.text);
+        let mut plans: Vec<_> = version
+            .objects
+            .iter()
+            .map(|written| {
+                let (kind, root) = (written.kind, written.root());
                 // The object as it is written, without what a guardrail gives it.
                 let report =
                     set.engine.inspect(kind, &Object::new(root, None), kind.settings_in(set.view), Origin::File).report;
                 let findings = report.into_rulings().into_iter().map(|ruling| ruling.finding);
-                (root, edit::edits_of(root, findings, &file.text, &anchors))
+                (root, edit::edits_of(root, findings, &version.text, &anchors))
             })
             .collect();
         loop {
@@ -95,14 +107,14 @@ impl Repair {
             edits.sort_by_key(|edit| edit.range.start);
             edits.first()?;
             let changes = edits.iter().map(|edit| (edit.range.clone(), edit.text.as_str()));
-            let bytes = encoding::splice(&self.after, &file.text, changes)?;
-            let edited = file.with_text(document::decode(&bytes).ok()?);
-            if objects_of(&edited).count() != plans.len() {
+            let bytes = encoding::splice(&self.after, &version.text, changes)?;
+            let edited = Version::of(file, document::decode(&bytes).ok()?);
+            if edited.objects.len() != plans.len() {
                 return None;
             }
             let mut is_sound = true;
-            for ((root, edits), (_, result)) in plans.iter_mut().zip(objects_of(&edited)) {
-                if edit::intended(*root, edits) != Some(result.to_json()) {
+            for ((root, edits), result) in plans.iter_mut().zip(&edited.objects) {
+                if edit::intended(*root, edits) != Some(result.root().to_json()) {
                     // An object that changed without an edit of its own leaves nothing to withdraw.
                     edits.first()?;
                     edits.clear();
@@ -110,19 +122,21 @@ impl Repair {
                 }
             }
             if is_sound {
-                self.record(file, plans.into_iter().map(|(_, edits)| edits));
+                self.record(version, plans.into_iter().map(|(_, edits)| edits));
                 self.after = bytes;
                 return Some(edited);
             }
         }
     }
 
-    fn record<'a>(&mut self, file: &File, edits_by_object: impl Iterator<Item = Vec<Edit<'a>>>) {
-        let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', file.text.as_bytes()).collect();
+    fn record<'a>(&mut self, version: &Version, edits_by_object: impl Iterator<Item = Vec<Edit<'a>>>) {
+        let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', version.text.as_bytes()).collect();
         // The items of a list may share a line.
-        let secrecy = file.documents.iter().flat_map(|(document, objects)| {
+        let by_document = version.objects.chunk_by(|a, b| Arc::ptr_eq(&a.document, &b.document));
+        let secrecy = by_document.flat_map(|objects| {
+            let document = &objects[0].document;
             let has_secret = document.root().get("items").items().any(|item| item.kind() == Some("Secret"));
-            std::iter::repeat_n(has_secret || objects.iter().any(|(kind, _)| kind.may_hold_secrets), objects.len())
+            std::iter::repeat_n(has_secret || objects.iter().any(|it| it.kind.may_hold_secrets), objects.len())
         });
         for (edits, may_hold_secrets) in edits_by_object.zip(secrecy) {
             self.cures.extend(edits.into_iter().map(|edit| Cure {
@@ -143,8 +157,8 @@ impl Repair {
     }
 }
 
-fn objects_of(file: &File) -> impl Iterator<Item = (&'static Kind, Field<'_>)> {
-    file.documents
-        .iter()
-        .flat_map(|(document, objects)| objects.iter().map(move |(kind, index)| (*kind, document.object(*index))))
+impl Version {
+    fn of(file: &File, text: String) -> Self {
+        Self { objects: file.objects_in(&text), text }
+    }
 }

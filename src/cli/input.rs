@@ -3,6 +3,7 @@
 mod broken;
 mod file;
 mod locator;
+mod objects;
 mod rendered;
 mod tree;
 
@@ -12,8 +13,9 @@ use std::{
     sync::Arc,
 };
 
-pub use file::{File, Problem, Skip};
+pub use file::{File, Problem, Remarks, Skip};
 pub use locator::{Excerpt, Locator, Position};
+pub use objects::Written;
 pub use rendered::{Patch, PatchTarget, Recipe, Rendered};
 pub use tree::{CHART_NAME, Exclusions, KUSTOMIZATION_NAMES, Tree};
 
@@ -62,7 +64,7 @@ pub enum Reading {
 pub fn group(inputs: Vec<Planned>, grouping: Grouping) -> Vec<Vec<Planned>> {
     let (mut sets, mut renders) = (BTreeMap::<_, Vec<Planned>>::new(), Vec::new());
     let mut seen = foldhash::HashSet::default();
-    for planned in inputs {
+    for mut planned in inputs {
         let key = match &planned.input {
             Input::Rendered(_) => {
                 renders.push(vec![planned]);
@@ -72,24 +74,14 @@ pub fn group(inputs: Vec<Planned>, grouping: Grouping) -> Vec<Vec<Planned>> {
             _ if grouping == Grouping::OneSet => None,
             input => input.path().parent().map(|folder| (folder.to_owned(), planned.reading == Reading::Raw)),
         };
+        if key.is_none() && planned.reading == Reading::Loose {
+            planned.reading = Reading::Joined;
+        }
         if seen.insert((key.clone(), planned.input.path().to_owned())) {
             sets.entry(key).or_default().push(planned);
         }
     }
     sets.into_values().chain(renders).collect()
-}
-
-impl Planned {
-    pub fn read(&self) -> File {
-        let mut file = File::read(&self.input);
-        if self.reading != Reading::Loose {
-            file.reading = self.reading;
-        }
-        if let Input::Rendered(rendered) = &self.input {
-            file.rendered = Some(Arc::clone(rendered));
-        }
-        file
-    }
 }
 
 impl Input {

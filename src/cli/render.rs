@@ -28,7 +28,7 @@ use rayon::prelude::*;
 pub use trace::{Spot, Tracer};
 
 use super::{
-    input::{File, Input, Planned, Reading, Rendered, Skip, Tree},
+    input::{Input, Planned, Reading, Rendered, Skip, Tree},
     output::show_progress,
 };
 
@@ -196,7 +196,7 @@ impl Planner {
                 }
                 Fate::Loose => (input, Reading::Loose),
                 Fate::Raw => (input, Reading::Raw),
-                Fate::Template if is_plain_yaml(&input) => (input, Reading::Raw),
+                Fate::Template if is_plain_yaml(path) => (input, Reading::Raw),
                 Fate::Template => (Input::Skipped(path.clone(), Skip::Template), Reading::Raw),
                 Fate::Patch => (Input::Skipped(path.clone(), Skip::KustomizePatch), Reading::Raw),
             };
@@ -207,7 +207,7 @@ impl Planner {
 }
 
 /// A template need not be YAML, so one that is not is no unreadable input.
-fn is_plain_yaml(template: &Input) -> bool {
-    let file = File::read(template);
-    file.problems.is_empty() && file.skip.is_none()
+fn is_plain_yaml(template: &Path) -> bool {
+    let (_, remarks) = Planned { input: Input::Found(template.into()), reading: Reading::Raw }.read(|_, _| ());
+    remarks.problems.is_empty() && remarks.skip.is_none()
 }

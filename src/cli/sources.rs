@@ -1,27 +1,29 @@
 //! Gives `check` and `explain` each set of objects with its view: from files, the cluster, or files over the cluster.
 
 mod elsewhere;
+mod files;
 mod live;
+mod member;
 mod outcome;
 mod set;
 
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use elsewhere::Elsewhere;
 use live::LiveSelection;
+use member::Inspector;
+pub use member::{Decoded, Member, Purpose};
 pub use outcome::Outcome;
-use set::Surroundings;
-pub use set::{Decoded, Member, Purpose, Set};
+pub use set::Set;
 
 use super::{
     cluster_arguments::ClusterArguments,
     engine_arguments::EngineArguments,
-    input::{self, Exclusions, File, Grouping, Planned, Tree},
+    input::{self, Exclusions, Grouping, Tree},
     output::tell,
     render::RenderArguments,
 };
-use crate::{cluster::Access, document::parallel, model::view::View};
+use crate::cluster::Access;
 
 #[derive(clap::Args)]
 pub struct SourceArguments {
@@ -65,31 +67,13 @@ impl SourceArguments {
         engine.config.warnings().for_each(|warning| tell("warning", &warning));
         let plan = self.render.plan(Tree::find(&self.paths, &Exclusions::new(&self.exclude)?), namespace)?;
         let sets = input::group(plan.inputs, if self.together { Grouping::OneSet } else { Grouping::ByFolder });
-        let mut sets = parallel::map(&sets, |inputs: &Vec<Planned>| parallel::map(inputs, Planned::read));
-        if self.together {
-            sets.iter_mut().flatten().for_each(File::join);
-        }
-        if self.cluster {
+        let inspector = Inspector { engine: &engine, namespace, purpose };
+        let outcome = if self.cluster {
             let selection = if self.paths.is_empty() { LiveSelection::Stored } else { LiveSelection::Files(&sets) };
-            return live::run(&engine, &access, selection, namespace, purpose, work).map(|it| it.with_gaps(plan.gaps));
-        }
-        let elsewhere = (sets.len() > 1)
-            .then(|| Elsewhere::new(&engine, sets.iter().flat_map(|it| set::objects_of(it, namespace))));
-        let surroundings = elsewhere.as_ref().map_or(Surroundings::None, Surroundings::Tree);
-        let run = |files: &Vec<File>| {
-            set::lay_over(
-                &mut View::default(),
-                surroundings,
-                &engine,
-                set::objects_of(files, namespace),
-                purpose,
-                &work,
-            )
+            live::run(inspector, &access, selection, work)?
+        } else {
+            files::run(inspector, &sets, work)
         };
-        let mut outcome = Outcome::default();
-        for (result, files) in parallel::map(&sets, run).into_iter().zip(&sets) {
-            outcome.add(result, files);
-        }
         Ok(outcome.with_gaps(plan.gaps))
     }
 }

@@ -1,5 +1,7 @@
 //! One list of every kind, for the commands that run once.
 
+use std::sync::Arc;
+
 use anyhow::{anyhow, bail};
 use kube::Client;
 
@@ -11,12 +13,12 @@ use super::{
 };
 use crate::{
     document::Document,
-    engine::Engine,
+    engine::{Engine, Inspection, Report},
     families::Kind,
     model::{
         kind::{Role, Scope},
         known_kinds::NAMESPACE,
-        view::{Coverage, Origin, Shard, View},
+        view::{Coverage, Entry, Origin, Shard, View},
     },
     values::names::is_dns_label,
 };
@@ -31,11 +33,27 @@ pub enum Extent<'a> {
     Namespaces(&'a [&'a str]),
 }
 
+/// What is kept of an object that has rules of its own, beside its entry.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Retained {
+    Reports,
+    /// As well as reports. They take several times the memory.
+    Documents,
+}
+
+/// A stored object, judged alone.
+pub struct Inspected {
+    pub kind: &'static Kind,
+    pub entry: Arc<Entry>,
+    pub report: Report,
+    pub document: Option<Arc<Document>>,
+}
+
 #[derive(Default)]
 pub struct Snapshot {
     pub view: View,
     /// The objects that have rules of their own.
-    pub objects: Vec<(&'static Kind, Document)>,
+    pub objects: Vec<Inspected>,
     /// The kinds that could be listed, in some namespace at least.
     pub listed: Vec<&'static Kind>,
     /// Each kind that the cluster serves and we may not list, with the namespace if we asked for one.
@@ -48,6 +66,7 @@ struct Reader<'a, P> {
     client: Client,
     engine: &'a Engine,
     discovery: Discovery,
+    retained: Retained,
     snapshot: Snapshot,
     count: usize,
     on_progress: P,
@@ -59,6 +78,7 @@ impl Snapshot {
         cluster: &Cluster,
         engine: &Engine,
         extent: Extent<'_>,
+        retained: Retained,
         on_progress: impl FnMut(&Kind, usize),
     ) -> anyhow::Result<Self> {
         let client = cluster.client()?;
@@ -67,7 +87,9 @@ impl Snapshot {
                 Err(Failure::Forbidden(_) | Failure::NotFound) => Discovery::default(),
                 other => other?,
             };
-            Reader { client, engine, discovery, snapshot: Self::default(), count: 0, on_progress }.read(extent).await
+            Reader { client, engine, discovery, retained, snapshot: Self::default(), count: 0, on_progress }
+                .read(extent)
+                .await
         };
         reading.await.map_err(|cause| anyhow!("cannot read {cluster}: {cause}"))
     }
@@ -162,9 +184,13 @@ impl<P: FnMut(&Kind, usize)> Reader<'_, P> {
             self.count += page.len();
             for stored in page {
                 let settings = kind.settings_in(&self.snapshot.view);
-                shard.insert(self.engine.inspect(kind, &stored.object(), settings, Origin::Cluster).entry);
+                let Inspection { entry, report, model } =
+                    self.engine.inspect(kind, &stored.object(), settings, Origin::Cluster);
+                drop(model);
+                shard.insert(Arc::clone(&entry));
                 if matches!(kind.api.role, Role::Autoscaler | Role::Settings) {
-                    self.snapshot.objects.push((kind, stored.document));
+                    let document = (self.retained == Retained::Documents).then(|| Arc::new(stored.document));
+                    self.snapshot.objects.push(Inspected { kind, entry, report, document });
                 }
             }
             (self.on_progress)(kind, self.count);

@@ -5,42 +5,27 @@ use std::{borrow::Cow, ops::Range};
 use granit_parser::{Event, Parser, ScalarStyle};
 
 use super::{
-    BrokenDocument, Document, Shape, SyntaxError,
+    Document, Shape, SyntaxError,
     builder::{Author, Builder},
-    parallel, yaml_leniency, yaml_scalar,
+    yaml_leniency, yaml_scalar,
 };
 
 /// Aliases may repeat this many values in a file, and one more for each byte of it.
 pub const ALIAS_ALLOWANCE: usize = 1_000_000;
 
-/// So many documents are read at one time.
-const BATCH: usize = 4096;
-
 /// Reads every document of a stream. A broken one does not hide the others.
 pub fn read_file(text: &str) -> Vec<Result<Document, SyntaxError>> {
-    read_kept(text, Some).map(|document| document.map_err(|broken| broken.error)).collect()
+    let alias_share = alias_share(text);
+    split_documents(text).map(|part| read_document(text, part.start, &text[part], alias_share)).collect()
 }
 
-/// The same, but only what `keep` makes of a document stays in memory.
-pub fn read_kept<T: Send>(
-    text: &str,
-    keep: impl Fn(Document) -> Option<T> + Sync,
-) -> impl Iterator<Item = Result<T, BrokenDocument>> {
-    let alias_share = ALIAS_ALLOWANCE / split_documents(text).count().max(1);
-    let mut parts = split_documents(text);
-    let batches = std::iter::from_fn(move || {
-        let batch: Vec<_> = parts.by_ref().take(BATCH).collect();
-        let read = |part: &Range<usize>| match read_document(text, part.clone(), part.len() + alias_share) {
-            Ok(document) => keep(document).map(Ok),
-            Err(error) => Some(Err(BrokenDocument { error, source: part.clone() })),
-        };
-        (!batch.is_empty()).then(|| parallel::map(&batch, read))
-    });
-    batches.flatten().flatten()
+/// Each document's part of [`ALIAS_ALLOWANCE`].
+pub(super) fn alias_share(text: &str) -> usize {
+    ALIAS_ALLOWANCE / split_documents(text).count().max(1)
 }
 
 /// Each part but the first holds its `---` line.
-fn split_documents(text: &str) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn split_documents(text: &str) -> impl Iterator<Item = Range<usize>> {
     let bytes = text.as_bytes();
     let is_separator = move |at: &usize| {
         *at > 0
@@ -58,16 +43,17 @@ fn split_documents(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-fn read_document(text: &str, part: Range<usize>, alias_allowance: usize) -> Result<Document, SyntaxError> {
+/// `yaml` stands for the text of the file from `start` on.
+pub(super) fn read_document(file: &str, start: usize, yaml: &str, alias_share: usize) -> Result<Document, SyntaxError> {
     let parse = |yaml: &str| -> Result<Document, SyntaxError> {
         let mut reader = YamlReader {
-            file: text,
-            builder: Builder::new(Author::Person, part.len() * 4),
+            file,
+            builder: Builder::new(Author::Person, yaml.len() * 4),
             frames: Vec::new(),
             anchors: foldhash::HashMap::default(),
-            alias_allowance,
+            alias_allowance: yaml.len() + alias_share,
         };
-        let offset = |marker: &granit_parser::Marker| part.start + marker.byte_offset().unwrap_or_default();
+        let offset = |marker: &granit_parser::Marker| start + marker.byte_offset().unwrap_or_default();
         for event in Parser::new_from_str(yaml) {
             let (event, span) =
                 event.map_err(|error| SyntaxError { cause: error.info(), offset: offset(error.marker()) })?;
@@ -75,11 +61,11 @@ fn read_document(text: &str, part: Range<usize>, alias_allowance: usize) -> Resu
         }
         Ok(reader.builder.finish())
     };
-    let mut yaml = Cow::from(&text[part.clone()]);
+    let mut yaml = Cow::from(yaml);
     for _ in 0..yaml_leniency::MAX_REWRITES {
         match parse(&yaml) {
             Ok(document) => return Ok(document),
-            Err(error) => yaml = yaml_leniency::rewritten(&yaml, error.offset - part.start).ok_or(error)?.into(),
+            Err(error) => yaml = yaml_leniency::rewritten(&yaml, error.offset - start).ok_or(error)?.into(),
         }
     }
     parse(&yaml)

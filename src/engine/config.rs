@@ -57,7 +57,7 @@ impl std::borrow::Borrow<str> for RuleId {
 
 impl Config {
     pub fn load(path: &Path) -> anyhow::Result<Self> {
-        let read = || Self::parse(&crate::document::decode(&std::fs::read(path)?)?);
+        let read = || Self::parse(&crate::document::decode(std::fs::read(path)?)?);
         read().with_context(|| format!("cannot read the config file {}", path.display()))
     }
 

@@ -58,6 +58,14 @@ impl Engine {
         })
     }
 
+    /// Whether the view has settings or namespace labels that change how such an object from a file is read.
+    pub fn reads_by(&self, kind: &Kind, namespace: &str, view: &View) -> bool {
+        let guardrails = &self.config.guardrails;
+        let has_defaults =
+            guardrails.has_defaults && guardrails.read_namespace_labels && kind.api.role == Role::Autoscaler;
+        kind.settings_in(view).is_some() || (has_defaults && view.namespace_labels(namespace).is_some())
+    }
+
     pub(super) fn choose_guardrail(&self, object: &Object, view: &View) -> Choice<'_> {
         self.config.guardrails.choose(object.namespace_or_default(), &self.labels_for_guardrails(object), view)
     }

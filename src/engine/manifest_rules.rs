@@ -13,17 +13,27 @@ use crate::{
         rule::{Reach, Rule, Severity},
         view::Entry,
     },
-    values::text::{self, quoted},
+    values::{
+        FieldPath,
+        text::{self, quoted},
+    },
 };
 
 /// An object as a file has it.
 #[derive(Clone, Copy)]
 pub struct Manifest<'a> {
-    pub object: &'a Object<'a>,
-    /// The object of the same kind, namespace and name that stands earlier in the same file.
-    pub namesake: Option<&'a Object<'a>>,
+    pub namesakes: Option<Namesakes<'a>>,
+    /// A workload's `spec.replicas`, if a person wrote it.
+    pub pinned_replicas: Option<&'a FieldPath>,
     /// The copy of its target in the same file, which counts in place of any other.
     pub own_target: Option<&'a Arc<Entry>>,
+}
+
+/// An object, and the one of the same kind, namespace and name that stands earlier in the same file.
+#[derive(Clone, Copy)]
+pub struct Namesakes<'a> {
+    pub own: Object<'a>,
+    pub earlier: Object<'a>,
 }
 
 pub static REMOVED_API_VERSION: Rule = Rule {
@@ -110,11 +120,11 @@ pub static DUPLICATE_OBJECT: Rule = Rule {
     "},
 };
 
-pub fn duplicate_object(manifest: &Manifest, entry: &Entry) -> Option<Finding> {
-    manifest.object.known_name()?;
-    let differs = manifest.namesake?.root.to_json() != manifest.object.root.to_json();
+pub fn duplicate_object(Namesakes { own, earlier }: &Namesakes, entry: &Entry) -> Option<Finding> {
+    own.known_name()?;
+    let differs = earlier.root.to_json() != own.root.to_json();
     differs.then(|| {
         let message = format!("this file has another {entry} above, and applying it stores only the last");
-        Finding::new(&DUPLICATE_OBJECT, manifest.object.metadata.get("name"), message, "rename one, or delete one")
+        Finding::new(&DUPLICATE_OBJECT, own.metadata.get("name"), message, "rename one, or delete one")
     })
 }

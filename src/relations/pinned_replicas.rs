@@ -3,12 +3,12 @@
 use indoc::indoc;
 
 use crate::{
-    document::Field,
     model::{
         finding::Finding,
         rule::{Reach, Rule, Severity},
         view::{Entry, Neighbourhood},
     },
+    values::FieldPath,
 };
 
 pub static REPLICAS_IN_MANIFEST: Rule = Rule {
@@ -34,7 +34,7 @@ pub static REPLICAS_IN_MANIFEST: Rule = Rule {
 /// For files only, since a live object always has the field. `replicas` is that field of the workload's manifest.
 pub fn check_pinned_replicas<'a>(
     entry: &'a Entry,
-    replicas: Field,
+    replicas: &FieldPath,
     neighbourhood: &Neighbourhood<'a>,
 ) -> Option<Finding> {
     let workload = entry.workload()?;

@@ -8,12 +8,10 @@ use std::{
 
 use anyhow::ensure;
 
-use super::{Input, Locator, Position, Reading, Rendered, broken};
-use crate::{
-    document::{self, BrokenDocument, Document, ObjectIndex, SyntaxError, json, yaml},
-    families::{self, Kind},
-    model::kind::Scope,
-    values::names::split_api_version,
+use super::{Input, Locator, Planned, Position, Reading, Rendered, Written, broken};
+use crate::document::{
+    self, BrokenDocument, SyntaxError,
+    parts::{self, Lists},
 };
 
 const MAX_FILE_MEBIBYTES: u64 = 256;
@@ -25,17 +23,20 @@ const OPENING_BYTES: u64 = 1 << 20;
 const MAX_PROBLEMS: usize = 20;
 const RENDER_FIRST: &str = "render it first, as in `helm template . | scalegate check -`";
 
-#[derive(Default)]
 pub struct File {
     pub name: Arc<str>,
     pub text: String,
-    /// Each document that holds objects of a kind that we read, with those objects.
-    pub documents: Vec<(Document, Vec<(&'static Kind, ObjectIndex)>)>,
-    pub problems: Vec<Problem>,
-    pub skip: Option<Skip>,
     pub reading: Reading,
     /// What the text was made from, if it is a renderer's output.
     pub rendered: Option<Arc<Rendered>>,
+}
+
+/// What was left unread of a file.
+#[derive(Default)]
+pub struct Remarks {
+    pub name: Arc<str>,
+    pub problems: Vec<Problem>,
+    pub skip: Option<Skip>,
 }
 
 /// Something that could not be read.
@@ -54,48 +55,37 @@ pub enum Skip {
     Unrelated,
 }
 
-impl File {
-    pub fn read(input: &Input) -> Self {
-        let mut file = Self { name: input.path().to_string_lossy().into(), ..Self::default() };
-        if matches!(input, Input::Stdin | Input::Named(_)) {
-            file.join();
-        }
-        match (input, Self::text_of(input)) {
-            (Input::Skipped(_, skip), _) => file.skip = Some(*skip),
+impl Planned {
+    /// What `keep` makes of each object of a kind that we read. The file stays in memory only if that holds on to it.
+    pub fn read<T: Send>(&self, keep: impl Fn(&Arc<File>, Written) -> T + Sync) -> (Vec<T>, Remarks) {
+        let input = &self.input;
+        let mut remarks = Remarks { name: input.path().to_string_lossy().into(), ..Remarks::default() };
+        match (input, File::text_of(input)) {
+            (Input::Skipped(_, skip), _) => remarks.skip = Some(*skip),
             (Input::Found(path), Err(_)) if opening_of(path).is_ok_and(|text| !text.contains("apiVersion")) => {
-                file.skip = Some(Skip::Unrelated)
+                remarks.skip = Some(Skip::Unrelated)
             }
             (Input::Stdin, Ok(text)) if text.trim().is_empty() => {
-                let cause = "it is empty; did the command before the pipe fail?".into();
-                file.problems.push(Problem { file: Arc::clone(&file.name), position: None, cause })
+                remarks.add(None, "it is empty; did the command before the pipe fail?".into())
             }
             // Most files of a repository are none of ours, and need no parser to show it.
             (Input::Found(_), Ok(text)) if !text.contains("kind") && !text.contains("apiVersion") => {}
-            (_, Err(error)) => {
-                file.problems.push(Problem { file: Arc::clone(&file.name), position: None, cause: error.to_string() })
-            }
+            (_, Err(error)) => remarks.add(None, error.to_string()),
             (_, Ok(text)) => {
-                file.parse(&text, input);
-                if !file.documents.is_empty() || file.skip == Some(Skip::Template) {
-                    file.text = text;
-                }
+                let rendered = if let Input::Rendered(rendered) = input { Some(Arc::clone(rendered)) } else { None };
+                let file = Arc::new(File { name: Arc::clone(&remarks.name), text, reading: self.reading, rendered });
+                let kept = parse(&file.text, input, Lists::ByItem, &mut remarks, |written| keep(&file, written));
+                return (kept, remarks);
             }
         }
-        file
+        (Vec::new(), remarks)
     }
+}
 
-    /// The objects that the file would hold with another text.
-    pub fn with_text(&self, text: String) -> Self {
-        let mut file = Self { name: Arc::clone(&self.name), reading: self.reading, ..Self::default() };
-        file.parse(&text, &Input::Named((*self.name).into()));
-        Self { text, ..file }
-    }
-
-    /// Takes a loose file to be deployed with the rest of its set.
-    pub fn join(&mut self) {
-        if self.reading == Reading::Loose {
-            self.reading = Reading::Joined;
-        }
+impl File {
+    /// The objects that the file holds with this text, each in the whole of its document.
+    pub fn objects_in(&self, text: &str) -> Vec<Written> {
+        parse(text, &Input::Named((*self.name).into()), Lists::Whole, &mut Remarks::default(), |written| written)
     }
 
     pub fn text_of(input: &Input) -> anyhow::Result<String> {
@@ -120,23 +110,38 @@ impl File {
             size.max(bytes.len() as u64) <= limit,
             "it is larger than the limit of {MAX_FILE_MEBIBYTES} MiB; split it"
         );
-        Ok(document::decode(&bytes)?)
+        Ok(document::decode(bytes)?)
     }
+}
 
-    fn parse(&mut self, text: &str, input: &Input) {
-        let mut locator = Locator::new(text);
-        // As for kubectl, a brace starts JSON, unless the text turns out to be YAML in flow style.
-        let is_yaml = || text.len() <= MAX_RETRIED_BYTES && yaml::read_kept(text, |_| None::<()>).next().is_none();
-        match text.trim_start().starts_with(['{', '[']).then(|| json::read_file(text, with_objects)) {
-            Some(Ok(documents)) => self.documents = documents,
-            Some(Err(error)) if input.is_json() && !is_yaml() => {
-                self.note_broken(BrokenDocument { error, source: 0..text.len() }, text, input, &mut locator)
-            }
-            _ => yaml::read_kept(text, with_objects).for_each(|document| match document {
-                Ok(document) => self.documents.push(document),
-                Err(document) => self.note_broken(document, text, input, &mut locator),
-            }),
+fn parse<T: Send>(
+    text: &str,
+    input: &Input,
+    lists: Lists,
+    remarks: &mut Remarks,
+    keep: impl Fn(Written) -> T + Sync,
+) -> Vec<T> {
+    let keep = |document, part| Written::all_in(document, part).map(&keep).collect();
+    let (mut kept, mut locator) = (Vec::new(), Locator::new(text));
+    // As for kubectl, a brace starts JSON, unless the text turns out to be YAML in flow style.
+    let is_yaml =
+        || text.len() <= MAX_RETRIED_BYTES && parts::read_yaml(text, lists, &|_, _| vec![()]).all(|it| it.is_ok());
+    match text.trim_start().starts_with(['{', '[']).then(|| parts::read_json(text, lists, &keep)) {
+        Some(Ok(objects)) => kept = objects,
+        Some(Err(error)) if input.is_json() && !is_yaml() => {
+            remarks.note_broken(BrokenDocument { error, source: 0..text.len() }, text, input, &mut locator)
         }
+        _ => parts::read_yaml(text, lists, &keep).for_each(|document| match document {
+            Ok(objects) => kept.extend(objects),
+            Err(document) => remarks.note_broken(document, text, input, &mut locator),
+        }),
+    }
+    kept
+}
+
+impl Remarks {
+    fn add(&mut self, position: Option<Position>, cause: String) {
+        self.problems.push(Problem { file: Arc::clone(&self.name), position, cause });
     }
 
     fn note_broken(&mut self, document: BrokenDocument, text: &str, input: &Input, locator: &mut Locator) {
@@ -161,7 +166,7 @@ impl File {
         } else if broken::is_at_no_break_space(written, within) {
             cause = format!("{cause}; retype the no-break spaces here as plain ones");
         }
-        self.problems.push(Problem { file: Arc::clone(&self.name), position: Some(locator.position(offset)), cause });
+        self.add(Some(locator.position(offset)), cause);
     }
 }
 
@@ -170,22 +175,6 @@ fn opening_of(path: &std::path::Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)?.take(OPENING_BYTES).read_to_end(&mut bytes)?;
     Ok(bytes.into_iter().filter(u8::is_ascii_graphic).map(char::from).collect())
-}
-
-/// `None` for a document without an object of a kind that we read.
-fn with_objects(mut document: Document) -> Option<(Document, Vec<(&'static Kind, ObjectIndex)>)> {
-    let objects = document.split_lists().into_iter();
-    let objects: Vec<_> = objects.filter_map(|index| Some((kind_of(&document, index)?, index))).collect();
-    (!objects.is_empty()).then_some((document, objects))
-}
-
-fn kind_of(document: &Document, index: ObjectIndex) -> Option<&'static Kind> {
-    let root = document.object(index);
-    let kind = families::find_meant_kind(split_api_version(root.api_version().text()?).0, root.kind()?)?;
-    let Scope::OneObject { namespace, name } = kind.api.scope else { return Some(kind) };
-    let metadata = root.get("metadata");
-    (metadata.get("name").literal() == name && [namespace, ""].contains(&metadata.get("namespace").literal()))
-        .then_some(kind)
 }
 
 impl Skip {

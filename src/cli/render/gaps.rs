@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{program::Failure, signs};
-use crate::{cli::input::File, values::text::counted};
+use crate::{families::Kind, values::text::counted};
 
 pub enum Gap {
     /// An overlay, a chart, or a chart with one values file.
@@ -31,10 +31,10 @@ pub struct Unexamined {
 }
 
 impl Gap {
-    /// `None` if the template shows no autoscaler.
-    pub fn of_skipped_template(file: &File) -> Option<Self> {
-        let read = file.documents.iter().flat_map(|(_, objects)| objects).filter(|(kind, _)| signs::is_counted(kind));
-        let count = signs::count_autoscalers(&signs::text_of(Path::new(&*file.name))).saturating_sub(read.count());
+    /// `None` if the template shows no autoscaler beside the objects that could be read of it.
+    pub fn of_skipped_template(file: &Path, read: impl Iterator<Item = &'static Kind>) -> Option<Self> {
+        let read = read.filter(|kind| signs::is_counted(kind)).count();
+        let count = signs::count_autoscalers(&signs::text_of(file)).saturating_sub(read);
         (count > 0).then_some(Self::Template(count))
     }
 

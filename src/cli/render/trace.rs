@@ -13,7 +13,7 @@ use std::{
 
 use foldhash::HashMap;
 
-use super::{paths, signs};
+use super::{chart::SOURCE_MARK, paths, signs};
 use crate::{
     cli::input::{File, Recipe, STDIN_NAME},
     document::{Document, Field, Value, yaml},
@@ -46,13 +46,18 @@ struct Sought<'a> {
 }
 
 impl Tracer {
-    /// Where `node` of an object in `file` comes from. `None` if the file is its own source.
-    pub fn trace(&mut self, file: &File, document: &Document, object: Field, node: u32) -> Option<Spot> {
+    /// Whether its objects were made from other files.
+    pub fn can_trace(file: &File) -> bool {
+        file.rendered.is_some() || (&*file.name == STDIN_NAME && file.text.contains(SOURCE_MARK))
+    }
+
+    /// Where `node` of an object in such a file comes from. `None` if the file is its own source.
+    pub fn trace(&mut self, file: &File, object: Field, node: u32) -> Option<Spot> {
         let sought = || {
             let value = find_node(object, node);
             Sought { object, value, steps: value.steps().collect() }
         };
-        let template = || helm::template_above(&file.text, document.source_range(object.get("kind").node()).start);
+        let template = || helm::template_above(&file.text, object.get("kind").source_range().start);
         match file.rendered.as_ref().map(|rendered| &rendered.recipe) {
             Some(Recipe::Kustomization { file, patches, resources }) => {
                 Some(kustomize::trace(self, &sought(), patches, resources).unwrap_or_else(|| self.whole(file)))
@@ -60,8 +65,7 @@ impl Tracer {
             Some(Recipe::Chart { folder, values }) => {
                 Some(helm::trace(self, &sought(), folder, template().unwrap_or_default(), values.as_deref()))
             }
-            None if &*file.name == STDIN_NAME => template().map(|it| helm::trace_piped(self, &sought(), it)),
-            None => None,
+            None => template().map(|it| helm::trace_piped(self, &sought(), it)),
         }
     }
 

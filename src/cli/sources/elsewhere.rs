@@ -1,111 +1,122 @@
 //! What a folder of loose files may take from the other folders of its tree.
 
-use std::sync::{Arc, OnceLock};
-
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
-use super::set::{Decoded, Member};
+use super::member::Member;
 use crate::{
     cli::input::Reading,
-    engine::Engine,
+    families::Kind,
     model::{
         claims::Choice,
         kind::{Reference, Role},
-        view::{Entry, Origin, View},
+        view::Entry,
     },
     values::Name,
 };
 
-/// The loose workloads and autoscalers of a tree.
-pub struct Elsewhere<'a> {
-    engine: &'a Engine,
-    /// By namespace and name.
-    workloads: HashMap<(&'a str, &'a str), Vec<Decoded<'a>>>,
-    /// By the namespace that they name themselves. One that is left out says nothing of where two folders go.
-    autoscalers: HashMap<&'a str, Autoscalers<'a>>,
+/// The loose workloads and autoscalers of one set, by name alone.
+#[derive(Default)]
+pub struct Outline(Box<[Mention]>);
+
+struct Mention {
+    /// Its index among the members of its set.
+    member: usize,
+    kind: &'static Kind,
+    namespace: Name,
+    name: Name,
+    target: Option<Box<Reference>>,
+    /// A namespace that is left out says nothing of where two folders go.
+    may_meet_rival: bool,
 }
 
-/// An index into [`Autoscalers::objects`], and that object's entry.
-type Inspected = (usize, Arc<Entry>);
+/// A set that takes objects from others.
+pub struct Borrower {
+    pub set: usize,
+    pub loans: Vec<Loan>,
+}
 
-#[derive(Default)]
-struct Autoscalers<'a> {
-    objects: Vec<Decoded<'a>>,
-    /// From a target's name to those that name it. Most trees never need it.
-    by_target: OnceLock<HashMap<Name, Vec<Inspected>>>,
-    has_several_kinds: bool,
+pub struct Loan {
+    pub set: usize,
+    pub member: usize,
+}
+
+/// A mention, and the index of its set.
+type Placed<'a> = (usize, &'a Mention);
+/// From a namespace and a name, in the order of the tree.
+type Index<'a> = HashMap<(&'a str, &'a str), SmallVec<[Placed<'a>; 1]>>;
+
+/// The outlines of all sets, indexed.
+pub struct Elsewhere<'a> {
+    outlines: &'a [Outline],
+    workloads: Index<'a>,
+    by_target: Index<'a>,
+}
+
+impl Outline {
+    pub fn of(members: &[Member]) -> Self {
+        let loose = members.iter().enumerate().filter(|(_, member)| member.is_read(Reading::Loose));
+        let mentions = loose.filter_map(|(index, member @ Member { kind, entry, .. })| {
+            let target = named_target(entry).map(Box::new);
+            (target.is_some() || (kind.api.role == Role::Workload && entry.is_named)).then(|| Mention {
+                member: index,
+                kind,
+                namespace: entry.namespace.clone(),
+                name: entry.name.clone(),
+                target,
+                may_meet_rival: member.names_its_namespace && !kind.is_auxiliary,
+            })
+        });
+        Self(mentions.collect())
+    }
 }
 
 impl<'a> Elsewhere<'a> {
-    pub fn new(engine: &'a Engine, objects: impl Iterator<Item = Decoded<'a>>) -> Self {
-        let mut tree = Self { engine, workloads: HashMap::default(), autoscalers: HashMap::default() };
-        for decoded in objects.filter(|decoded| decoded.is_read(Reading::Loose)) {
-            match (decoded.kind.api.role, written_namespace(&decoded)) {
-                (Role::Workload, _) => {
-                    let key = (decoded.object.namespace_or_default(), decoded.object.name);
-                    tree.workloads.entry(key).or_default().push(decoded);
+    pub fn new(outlines: &'a [Outline]) -> Self {
+        let mut tree = Self { outlines, workloads: Index::default(), by_target: Index::default() };
+        for (set, outline) in outlines.iter().enumerate() {
+            for mention @ Mention { namespace, name, target, .. } in &outline.0 {
+                match target {
+                    None => tree.workloads.entry((namespace, name)).or_default().push((set, mention)),
+                    Some(target) if mention.may_meet_rival => {
+                        tree.by_target.entry((namespace, &target.name)).or_default().push((set, mention))
+                    }
+                    Some(_) => {}
                 }
-                (Role::Autoscaler, Some(namespace)) if !decoded.kind.is_auxiliary => {
-                    let known = tree.autoscalers.entry(namespace).or_default();
-                    known.has_several_kinds |=
-                        known.objects.last().is_some_and(|last| last.kind.api != decoded.kind.api);
-                    known.objects.push(decoded);
-                }
-                _ => {}
             }
         }
         tree
     }
 
-    /// Adds the member's target and its rival to the view of its folder, where the tree leaves no doubt about them.
-    pub fn lend(&self, member: &Member, view: &mut View) {
-        let entry = &member.inspection.entry;
-        let Some(target) = named_target(entry).filter(|_| member.decoded.is_read(Reading::Loose)) else { return };
-        let namesakes = self.workloads.get(&(entry.namespace.as_str(), target.name.as_str())).into_iter().flatten();
-        let mut copies = namesakes.filter(|decoded| decoded.kind.api.is(&target.kind));
-        // Several copies are several ways to deploy it.
-        let (workload, None) = (copies.next(), copies.next()) else { return };
-        let lacks = |view: &View, wanted: &Reference| {
-            view.shard(&wanted.kind).and_then(|shard| shard.get(&entry.namespace, &wanted.name)).is_none()
+    pub fn borrowers(&self) -> Vec<Borrower> {
+        let borrower = |(set, outline): (usize, &'a Outline)| {
+            let needed = outline.0.iter().filter_map(|mention| self.needed_by(mention)).flatten().flatten();
+            let foreign = needed.filter(|(lender, _)| *lender != set);
+            Borrower { set, loans: foreign.map(|(set, mention)| Loan { set, member: mention.member }).collect() }
         };
-        if let Some(workload) = workload
-            && lacks(view, &target)
-        {
-            view.insert(self.entry_of(workload));
-        }
-        if let Some(rival) = self.earlier_rival(member, &target)
-            && lacks(view, &rival.reference())
-        {
-            view.insert(Arc::clone(rival));
-        }
+        self.outlines.iter().enumerate().map(borrower).filter(|it| !it.loans.is_empty()).collect()
+    }
+
+    /// An autoscaler's target and its rival, where the tree leaves no doubt about them.
+    fn needed_by(&self, own: &'a Mention) -> Option<[Option<Placed<'a>>; 2]> {
+        let target = own.target.as_deref()?;
+        let namesakes = self.workloads.get(&(own.namespace.as_str(), target.name.as_str())).into_iter().flatten();
+        let mut copies = namesakes.copied().filter(|(_, workload)| workload.kind.api.is(&target.kind));
+        // Several copies are several ways to deploy it.
+        let (workload, None) = (copies.next(), copies.next()) else { return None };
+        Some([workload, self.earlier_rival(own, target)])
     }
 
     /// The only other autoscaler that names the target. One of the same kind or name is rather another stage's version
-    /// of the member. Only the later of the two sees the other, so that their conflict is told once.
-    fn earlier_rival(&self, member: &Member, target: &Reference) -> Option<&Arc<Entry>> {
-        let known = self.autoscalers.get(written_namespace(&member.decoded)?).filter(|it| it.has_several_kinds)?;
-        let by_target = known.by_target.get_or_init(|| {
-            let mut by_target = HashMap::<_, Vec<_>>::default();
-            for (index, entry) in known.objects.iter().map(|decoded| self.entry_of(decoded)).enumerate() {
-                if let Some(target) = named_target(&entry) {
-                    by_target.entry(target.name).or_default().push((index, entry));
-                }
-            }
-            by_target
-        });
-        let [(_, earlier), (later, _)] = &by_target.get(&target.name)?[..] else { return None };
-        let own = &member.inspection.entry;
-        let is_later = std::ptr::eq(known.objects[*later].file?, member.decoded.file?);
-        (is_later && earlier.kind != own.kind && earlier.name != own.name).then_some(earlier)
+    /// of this one. Only the later of the two sees the other, so that their conflict is told once.
+    fn earlier_rival(&self, own: &'a Mention, target: &'a Reference) -> Option<Placed<'a>> {
+        let [(set, earlier), (_, later)] = self.by_target.get(&(own.namespace.as_str(), target.name.as_str()))?[..]
+        else {
+            return None;
+        };
+        (std::ptr::eq(later, own) && earlier.kind.api != own.kind.api && earlier.name != own.name)
+            .then_some((set, earlier))
     }
-
-    fn entry_of(&self, decoded: &Decoded) -> Arc<Entry> {
-        self.engine.inspect(decoded.kind, &decoded.object, None, Origin::File).entry
-    }
-}
-
-fn written_namespace<'a>(decoded: &Decoded<'a>) -> Option<&'a str> {
-    decoded.object.metadata.get("namespace").text()
 }
 
 /// The workload that an autoscaler names, unless it makes that workload itself.

@@ -5,18 +5,17 @@ use std::collections::BTreeSet;
 use anyhow::bail;
 
 use super::{
+    files,
+    member::{Inspector, Member, Purpose},
     outcome::Outcome,
-    set::{self, Decoded, Purpose, Set, Surroundings},
+    set::{self, Set, Surroundings},
 };
 use crate::{
-    cli::{input::File, output::show_progress},
-    cluster::{Access, Cluster, Extent, Snapshot},
-    engine::Engine,
+    cli::{input::Planned, output::show_progress},
+    cluster::{Access, Cluster, Extent, Retained, Snapshot},
+    document::parallel,
     families::Kind,
-    model::{
-        kind::{Role, Scope},
-        object::Object,
-    },
+    model::kind::{Role, Scope},
     values::text::counted,
 };
 
@@ -26,27 +25,35 @@ pub enum LiveSelection<'a> {
     /// What the cluster holds.
     Stored,
     /// Each of these sets, laid over the cluster.
-    Files(&'a [Vec<File>]),
+    Files(&'a [Vec<Planned>]),
 }
 
-pub fn run<T>(
-    engine: &Engine,
+pub fn run<T: Send>(
+    inspector: Inspector,
     access: &Access,
     selection: LiveSelection,
-    namespace: Option<&str>,
-    purpose: Purpose,
     work: impl Fn(&Set) -> T,
 ) -> anyhow::Result<Outcome<T>> {
+    let Inspector { engine, namespace, purpose } = inspector;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let cluster = runtime.block_on(Cluster::find(access))?;
     let default_namespace = namespace.unwrap_or(cluster.default_namespace());
-    let namespaces = match selection {
-        LiveSelection::Stored => namespace.map(|only| vec![only]),
-        LiveSelection::Files(sets) => Some(namespaces_of(sets, default_namespace)),
+    let inspector = Inspector { namespace: Some(default_namespace), ..inspector };
+    let sets = match selection {
+        LiveSelection::Stored => Vec::new(),
+        LiveSelection::Files(sets) => parallel::map(sets, |inputs| files::read(inspector, inputs)),
+    };
+    let (namespaces, retained) = match (selection, purpose) {
+        (LiveSelection::Stored, Purpose::Check) => (namespace.map(|only| vec![only]), Retained::Reports),
+        (LiveSelection::Stored, Purpose::Explain) => (namespace.map(|only| vec![only]), Retained::Documents),
+        (LiveSelection::Files(_), _) => {
+            (Some(namespaces_of(sets.iter().flat_map(|(members, _)| members), default_namespace)), Retained::Reports)
+        }
     };
     let extent = namespaces.as_deref().map_or(Extent::Everything, Extent::Namespaces);
     let mut progress = Progress::default();
-    let snapshot = runtime.block_on(Snapshot::take(&cluster, engine, extent, |kind, count| progress.show(kind, count)));
+    let show = |kind: &Kind, count| progress.show(kind, count);
+    let snapshot = runtime.block_on(Snapshot::take(&cluster, engine, extent, retained, show));
     drop(progress);
     let snapshot = snapshot?;
     // One that only the files name may be among what they create.
@@ -58,35 +65,21 @@ pub fn run<T>(
     let mut outcome = Outcome::default();
     outcome.cluster_gaps = gaps(&snapshot);
     let Snapshot { mut view, objects, .. } = snapshot;
-    match selection {
-        LiveSelection::Stored => {
-            let stored = objects.iter().map(|(kind, document)| Decoded {
-                kind,
-                object: Object::new(document.root(), None),
-                document,
-                file: None,
-            });
-            outcome.add(set::lay_over(&mut view, Surroundings::None, engine, stored, purpose, &work), &[]);
-        }
-        LiveSelection::Files(sets) => {
-            let stored = view.clone();
-            for files in sets {
-                let objects = set::objects_of(files, Some(default_namespace));
-                outcome.add(
-                    set::lay_over(&mut view, Surroundings::Cluster(&stored), engine, objects, purpose, &work),
-                    files,
-                );
-            }
-        }
+    if let LiveSelection::Stored = selection {
+        let members: Vec<_> = objects.into_iter().map(Member::from).collect();
+        return Ok(outcome.with_result(work(&Set::new(inspector, &members, &view))));
     }
-    Ok(outcome)
+    let stored = view.clone();
+    Ok(sets.into_iter().fold(outcome, |all, (mut members, outcome)| {
+        let result = set::lay_over(&mut view, Surroundings::Cluster(&stored), inspector, &mut members, &work);
+        all.joined(outcome.with_result(result))
+    }))
 }
 
 /// Files need no right to read other namespaces than their own.
-fn namespaces_of<'a>(sets: &'a [Vec<File>], default: &'a str) -> Vec<&'a str> {
-    let objects = sets.iter().flat_map(|files| set::objects_of(files, Some(default)));
-    let namespaced = objects.filter(|it| it.kind.api.scope == Scope::Namespaced);
-    let used: BTreeSet<_> = namespaced.map(|it| it.object.namespace_or_default()).collect();
+fn namespaces_of<'a>(members: impl Iterator<Item = &'a Member>, default: &'a str) -> Vec<&'a str> {
+    let namespaced = members.filter(|member| member.kind.api.scope == Scope::Namespaced);
+    let used: BTreeSet<_> = namespaced.map(|member| member.entry.namespace.as_str()).collect();
     if used.is_empty() { vec![default] } else { used.into_iter().collect() }
 }
 

@@ -2,9 +2,10 @@
 
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
+use super::member::Member;
 use crate::{
     cli::{
-        input::{File, Problem, Skip},
+        input::{Problem, Remarks, Skip},
         output::tell,
         render::{Gap, Unexamined},
     },
@@ -39,18 +40,30 @@ impl<T> Default for Outcome<T> {
 }
 
 impl<T> Outcome<T> {
-    pub(super) fn add(&mut self, result: T, files: &[File]) {
-        self.results.push(result);
-        for file in files {
-            self.problems.extend(file.problems.iter().cloned());
-            if file.skip == Some(Skip::Template) {
-                self.tree_gaps.extend(Gap::of_skipped_template(file));
-            }
-            match file.skip {
-                Some(skip) => self.skipped.entry(skip).or_default().push(Arc::clone(&file.name)),
-                None => self.files += 1,
-            }
+    /// `members` are those that the file gave.
+    pub(super) fn add_file(&mut self, Remarks { name, problems, skip }: Remarks, members: &[Member]) {
+        self.problems.extend(problems);
+        if skip == Some(Skip::Template) {
+            self.tree_gaps.extend(Gap::of_skipped_template(Path::new(&*name), members.iter().map(|it| it.kind)));
         }
+        match skip {
+            Some(skip) => self.skipped.entry(skip).or_default().push(name),
+            None => self.files += 1,
+        }
+    }
+
+    pub(super) fn with_result(self, result: T) -> Self {
+        Self { results: vec![result], ..self }
+    }
+
+    pub(super) fn joined(mut self, other: Self) -> Self {
+        self.results.extend(other.results);
+        self.files += other.files;
+        self.problems.extend(other.problems);
+        self.cluster_gaps.extend(other.cluster_gaps);
+        self.tree_gaps.extend(other.tree_gaps);
+        other.skipped.into_iter().for_each(|(skip, names)| self.skipped.entry(skip).or_default().extend(names));
+        self
     }
 
     pub(super) fn with_gaps(mut self, gaps: Vec<Gap>) -> Self {

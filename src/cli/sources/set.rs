@@ -1,19 +1,20 @@
 //! One set of objects that are deployed together.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::elsewhere::{Elsewhere, named_target};
+use super::{
+    elsewhere::named_target,
+    member::{Decoded, Inspector, Member},
+};
 use crate::{
-    cli::input::{File, Reading},
-    document::{Document, parallel},
-    engine::{Defaulted, Engine, Inspection, Manifest, Report, RivalState},
-    families::Kind,
+    cli::input::Reading,
+    document::parallel,
+    engine::{Engine, Inspection, Manifest, Namesakes, Report, RivalState},
     model::{
-        kind::{Reference, Role, Scope},
+        kind::{Reference, Role},
         known_kinds::RESOURCE_QUOTA,
-        object::Object,
         view::{Entry, Origin, View},
     },
     values::Name,
@@ -22,10 +23,11 @@ use crate::{
 /// The objects of a set, and a view that holds them.
 pub struct Set<'a> {
     pub engine: &'a Engine,
-    pub members: &'a [Member<'a>],
+    pub members: &'a [Member],
     pub view: &'a View,
     /// The cluster without the set, if the set is files that are laid over one.
     pub stored: Option<&'a View>,
+    inspector: Inspector<'a>,
     /// The members of loose files.
     loose: HashMap<InFile<'a>, &'a Arc<Entry>>,
 }
@@ -41,9 +43,8 @@ struct InFile<'a> {
 
 impl<'a> InFile<'a> {
     fn beside(member: &'a Member, object: Reference) -> Option<Self> {
-        let file = member.decoded.file.filter(|file| file.reading == Reading::Loose)?;
-        let namespace = &member.inspection.entry.namespace;
-        Some(Self { file: &file.name, namespace, kind: object.kind.kind, name: object.name })
+        let file = member.file.as_ref().filter(|file| file.reading == Reading::Loose)?;
+        Some(Self { file: &file.name, namespace: &member.entry.namespace, kind: object.kind.kind, name: object.name })
     }
 }
 
@@ -52,34 +53,43 @@ impl<'a> InFile<'a> {
 pub enum Surroundings<'a> {
     /// A cluster, as it is without the set.
     Cluster(&'a View),
-    Tree(&'a Elsewhere<'a>),
-    None,
+    /// What the set takes from other folders, unless it has an object of that name.
+    Tree(&'a [Arc<Entry>]),
 }
 
-/// An object as it was read.
-#[derive(Clone, Copy)]
-pub struct Decoded<'a> {
-    pub kind: &'static Kind,
-    pub object: Object<'a>,
-    pub document: &'a Document,
-    /// `None` for an object from the cluster.
-    pub file: Option<&'a File>,
-}
+impl<'a> Set<'a> {
+    /// `view` holds the members already.
+    pub(super) fn new(inspector: Inspector<'a>, members: &'a [Member], view: &'a View) -> Self {
+        let loose = members.iter().filter_map(|it| Some((InFile::beside(it, it.entry.reference())?, &it.entry)));
+        Self { engine: inspector.engine, members, view, stored: None, inspector, loose: loose.collect() }
+    }
 
-impl Set<'_> {
+    /// As a rule this parses the member's text again.
+    pub fn decode(&self, member: &Member) -> Decoded<'a> {
+        self.inspector.decode(member, self.view)
+    }
+
+    /// The member with its model.
+    pub fn inspect<'d>(&'d self, member: &Member, decoded: &'d Decoded) -> Inspection<'d> {
+        // An object without a name is known in the view by its entry's address.
+        Inspection { entry: Arc::clone(&member.entry), ..self.inspector.inspect(member, decoded, self.view) }
+    }
+
     /// Judges a member against the others.
     pub fn relate(&self, member: &Member) -> Report {
-        let Member { decoded, inspection: Inspection { entry, .. }, .. } = member;
         let in_own_file = |object| self.loose.get(&InFile::beside(member, object)?).copied();
-        let manifest = decoded.file.map(|_| Manifest {
-            object: &decoded.object,
-            namesake: member.namesake.map(|index| &self.members[index].decoded.object),
-            own_target: named_target(entry).and_then(in_own_file).filter(|it| it.kind.role == Role::Workload),
+        let namesakes = member.namesake.map(|earlier| (self.decode(&self.members[earlier]), self.decode(member)));
+        let manifest = member.file.as_ref().map(|_| Manifest {
+            namesakes: namesakes
+                .as_ref()
+                .map(|(earlier, own)| Namesakes { earlier: earlier.object(), own: own.object() }),
+            pinned_replicas: member.pinned_replicas.as_deref(),
+            own_target: named_target(&member.entry).and_then(in_own_file).filter(|it| it.kind.role == Role::Workload),
         });
-        let mut report = self.engine.relate(decoded.kind, entry, manifest, self.view);
-        if decoded.is_read(Reading::Raw) {
+        let mut report = self.engine.relate(member.kind, &member.entry, manifest, self.view);
+        if member.is_read(Reading::Raw) {
             report.doubt_what_an_overlay_could_cure();
-        } else if decoded.is_read(Reading::Loose) {
+        } else if member.is_read(Reading::Loose) {
             report.reconsider_errors(|finding, circumstances| {
                 let rival = finding.rival.as_ref().filter(|rival| rival.origin == Origin::File);
                 if rival.is_some_and(|rival| in_own_file(rival.reference()).is_none()) {
@@ -91,102 +101,36 @@ impl Set<'_> {
     }
 }
 
-impl Decoded<'_> {
-    /// Whether its text is a program's output, which no file holds.
-    pub fn is_rendered(&self) -> bool {
-        self.is_read(Reading::Rendered)
-    }
-
-    pub fn is_read(&self, reading: Reading) -> bool {
-        self.file.is_some_and(|file| file.reading == reading)
-    }
-}
-
-/// One object of a set, already judged alone.
-pub struct Member<'a> {
-    pub decoded: Decoded<'a>,
-    /// What a guardrail gave it. `decoded` has those values.
-    pub defaulted: Option<&'a Defaulted>,
-    pub inspection: Inspection<'a>,
-    /// The earlier member that this one replaces in the view, if they stand in one file.
-    pub namesake: Option<usize>,
-    /// A later document of its file takes its place, so it never meets the other objects.
-    pub is_replaced: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    Check,
-    /// Keeps each autoscaler's model, which takes memory.
-    Explain,
-}
-
-pub fn objects_of<'a>(files: &'a [File], namespace: Option<&'a str>) -> impl Iterator<Item = Decoded<'a>> {
-    let documents =
-        files.iter().flat_map(|file| file.documents.iter().map(move |(document, objects)| (file, document, objects)));
-    documents.flat_map(move |(file, document, objects)| {
-        objects.iter().map(move |&(kind, index)| {
-            let namespace = match kind.api.scope {
-                Scope::Cluster => None,
-                Scope::Namespaced => namespace,
-                Scope::OneObject { namespace, .. } => Some(namespace),
-            };
-            Decoded { kind, object: Object::new(document.object(index), namespace), document, file: Some(file) }
-        })
-    })
-}
-
-/// Lays a set over the view for the time of `work`.
-pub fn lay_over<'a, T>(
+/// Lays the objects of files over the view for the time of `work`.
+pub fn lay_over<T>(
     view: &mut View,
     surroundings: Surroundings,
-    engine: &'a Engine,
-    objects: impl Iterator<Item = Decoded<'a>>,
-    purpose: Purpose,
+    inspector: Inspector,
+    members: &mut [Member],
     work: &impl Fn(&Set) -> T,
 ) -> T {
     let stored = if let Surroundings::Cluster(stored) = surroundings { Some(stored) } else { None };
-    let must_restore = stored.is_some();
+    let mut inserted = Vec::new();
+    let mut insert = |view: &mut View, member: &Member| {
+        let replaced = view.insert(Arc::clone(&member.entry));
+        inserted.extend(stored.map(|_| (Arc::clone(&member.entry), replaced)));
+    };
     // Settings and namespaces go in first, because the other objects are read by them.
-    let (settings, others): (Vec<_>, Vec<_>) =
-        objects.partition(|decoded| matches!(decoded.kind.api.role, Role::Settings | Role::Namespace));
-    let defaulted: Vec<OnceLock<Defaulted>> = others.iter().map(|_| OnceLock::new()).collect();
-    let settings: Vec<_> = settings.into_iter().map(|decoded| (decoded, None)).collect();
-    let others: Vec<_> = others.into_iter().zip(defaulted.iter().map(Some)).collect();
-    let (mut members, mut inserted) = (Vec::<Member>::new(), Vec::new());
-    for group in [settings, others] {
-        let start = members.len();
-        members.extend(parallel::map(&group, |(decoded, copy)| inspect(engine, *decoded, *copy, view, purpose)));
-        // A search that is cut short sees what the view got first. In this order, that of the documents cannot matter.
-        let mut order: Vec<usize> = (start..members.len()).collect();
-        order.sort_by_key(|index| {
-            let entry = &*members[*index].inspection.entry;
-            // With its quota in place, each change to a namespace would update its sums.
-            (*entry.kind == RESOURCE_QUOTA, &entry.name, &entry.namespace, entry.kind.kind)
-        });
-        for pair in order.windows(2) {
-            let (earlier, later) = (&members[pair[0]], &members[pair[1]]);
-            let is_one_file = earlier.decoded.file.zip(later.decoded.file).is_some_and(|(a, b)| std::ptr::eq(a, b));
-            if is_one_file && earlier.inspection.entry.is_version_of(&later.inspection.entry) {
-                members[pair[1]].namesake = Some(pair[0]);
-                members[pair[0]].is_replaced = members[pair[0]].decoded.object.known_name().is_some();
-            }
-        }
-        for entry in order.into_iter().map(|index| &members[index].inspection.entry) {
-            let replaced = view.insert(Arc::clone(entry));
-            if must_restore {
-                inserted.push((Arc::clone(entry), replaced));
+    let is_setting = |index: &usize| matches!(members[*index].kind.api.role, Role::Settings | Role::Namespace);
+    let order = order_for_view(members);
+    let (settings, others): (Vec<usize>, Vec<usize>) = order.iter().copied().partition(is_setting);
+    mark_namesakes(members, &order);
+    settings.into_iter().for_each(|index| insert(view, &members[index]));
+    inspect_again(members, inspector, view);
+    others.into_iter().for_each(|index| insert(view, &members[index]));
+    if let Surroundings::Tree(borrowed) = surroundings {
+        for entry in borrowed {
+            if view.shard(&entry.kind.group_kind()).and_then(|it| it.get(&entry.namespace, &entry.name)).is_none() {
+                view.insert(Arc::clone(entry));
             }
         }
     }
-    if let Surroundings::Tree(elsewhere) = surroundings {
-        members.iter().for_each(|member| elsewhere.lend(member, view));
-    }
-    let loose = members.iter().filter_map(|member| {
-        let entry = &member.inspection.entry;
-        Some((InFile::beside(member, entry.reference())?, entry))
-    });
-    let result = work(&Set { engine, members: &members, view, stored, loose: loose.collect() });
+    let result = work(&Set { stored, ..Set::new(inspector, members, view) });
     for (entry, replaced) in inserted.into_iter().rev() {
         view.remove_entry(&entry);
         replaced.map(|replaced| view.insert(replaced));
@@ -194,30 +138,38 @@ pub fn lay_over<'a, T>(
     result
 }
 
-/// `copy` takes the object with a guardrail's defaults, if it gets any. A stored object has had its patch.
-fn inspect<'a>(
-    engine: &'a Engine,
-    mut decoded: Decoded<'a>,
-    copy: Option<&'a OnceLock<Defaulted>>,
-    view: &View,
-    purpose: Purpose,
-) -> Member<'a> {
-    let defaulted = decoded.file.and_then(|_| engine.with_guardrail_defaults(decoded.kind, &decoded.object, view));
-    let defaulted = copy.zip(defaulted).map(|(copy, defaulted)| copy.get_or_init(|| defaulted));
-    if let Some(Defaulted { document, .. }) = defaulted {
-        let object = Object {
-            api_version: decoded.object.api_version,
-            ..Object::new(document.root(), decoded.object.namespace)
-        };
-        decoded = Decoded { object, document, ..decoded };
+/// A search that is cut short sees what the view got first. In this order, that of the documents cannot matter.
+fn order_for_view(members: &[Member]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..members.len()).collect();
+    order.sort_by_key(|index| {
+        let entry = &*members[*index].entry;
+        // With its quota in place, each change to a namespace would update its sums.
+        (*entry.kind == RESOURCE_QUOTA, &entry.name, &entry.namespace, entry.kind.kind)
+    });
+    order
+}
+
+fn mark_namesakes(members: &mut [Member], order: &[usize]) {
+    for &[earlier, later] in order.array_windows() {
+        let files = members[earlier].file.as_ref().zip(members[later].file.as_ref());
+        if files.is_some_and(|(a, b)| Arc::ptr_eq(a, b)) && members[earlier].entry.is_version_of(&members[later].entry)
+        {
+            members[later].namesake = Some(earlier);
+            members[earlier].is_replaced = members[earlier].has_known_name;
+        }
     }
-    let origin = if decoded.file.is_some() { Origin::File } else { Origin::Cluster };
-    let mut inspection = engine.inspect(decoded.kind, &decoded.object, decoded.kind.settings_in(view), origin);
-    if decoded.is_read(Reading::Raw) {
-        inspection.report.doubt_what_an_overlay_could_cure();
+}
+
+/// For the members that read otherwise by the settings and namespaces in the view.
+fn inspect_again(members: &mut [Member], inspector: Inspector, view: &View) {
+    let depends_on_view = |member: &&mut Member| inspector.engine.reads_by(member.kind, &member.entry.namespace, view);
+    let dependent: Vec<_> = members.iter_mut().filter(depends_on_view).collect();
+    let inspections = parallel::map(&dependent, |member| {
+        let decoded = inspector.decode(member, view);
+        let Inspection { entry, report, .. } = inspector.inspect(member, &decoded, view);
+        (entry, report)
+    });
+    for (member, inspection) in dependent.into_iter().zip(inspections) {
+        (member.entry, member.report) = inspection;
     }
-    if purpose == Purpose::Check {
-        inspection.model = None;
-    }
-    Member { decoded, defaulted, inspection, namesake: None, is_replaced: false }
 }
