@@ -13,6 +13,7 @@ mod kubeconfig;
 mod listing;
 mod metrics;
 mod proxy;
+mod reported;
 mod snapshot;
 mod watches;
 
@@ -23,5 +24,6 @@ pub use events::EventOptions;
 pub use failure::Failure;
 pub use kubeconfig::Access;
 pub use metrics::WatchMetrics;
-pub use snapshot::{Extent, Inspected, Retained, Snapshot};
+pub use reported::{Reported, StatusReader};
+pub use snapshot::{Extent, Inspected, Snapshot};
 pub use watches::start_watches;

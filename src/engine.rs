@@ -3,6 +3,7 @@
 pub mod catalog;
 mod circumstances;
 mod config;
+mod explaining;
 mod guarding;
 mod guardrails;
 mod kept_values;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 pub use crate::relations::Writer;
 pub use circumstances::{Circumstances, Occasion, RivalState};
 pub use config::Config;
+pub use explaining::maker_in;
 pub use guarding::Defaulted;
 use guarding::Vantage;
 use guardrails::Choice;
@@ -30,15 +32,15 @@ pub use report::{Report, Ruling, SeenConflicts};
 pub use writes::{Effects, Write};
 
 use crate::{
-    families::{self, Autoscaler, Explanation, Extent, Intake, Kind, Question, check_metadata},
+    families::{self, Autoscaler, Extent, Intake, Kind, check_metadata},
     model::{
         finding::{Finding, Findings},
         kind::Role,
         object::Object,
         view::{Content, Entry, Origin, SharedView, Sight, View},
     },
-    relations::{self, OtherAutoscaler, Subject},
-    values::{Factor, Labels, text},
+    relations::{self, Subject},
+    values::{Factor, Labels},
 };
 
 #[derive(Debug, Default)]
@@ -135,30 +137,6 @@ impl Engine {
             }
         }
         Report::new(findings, kind, entry, &self.config, Occasion::AtRest)
-    }
-
-    /// `None` for an object that is no autoscaler.
-    pub fn explain(&self, inspection: &Inspection, view: &View, factor: Option<&Factor>) -> Option<Explanation> {
-        let entry = &inspection.entry;
-        if entry.kind.role != Role::Autoscaler {
-            return None;
-        }
-        let Some(model) = &inspection.model else {
-            let lines = vec!["Cannot be explained: it is past the size limits.".into()];
-            return Some(Explanation { lines, ..Explanation::default() });
-        };
-        let neighbourhood = &relations::neighbourhood_of(entry, view);
-        let mut explanation = model.explain(&Question { neighbourhood, factor });
-        let subject = Subject::new(entry, neighbourhood, self.quota_share.as_ref());
-        let others = subject.as_ref().map(relations::other_autoscalers).unwrap_or_default();
-        for OtherAutoscaler { kind, name, target, writes } in &others {
-            let what = if writes.is_empty() { "nothing".into() } else { text::listed(writes, "and") };
-            explanation.say(format!("{kind}/{name} also acts on {target}, and writes {what}."));
-        }
-        if !others.is_empty() {
-            explanation.detail("others", serde_json::to_value(others).unwrap_or_default());
-        }
-        Some(explanation)
     }
 
     /// `None` for a faultless object that has nothing to be compared with, which spares most reviews the entry.

@@ -21,19 +21,23 @@ mod patch;
 mod pod;
 mod reader;
 pub mod simple;
+mod status;
+mod surge;
 mod target;
 mod vpa;
 mod workloads;
 
-pub use api_kinds::{HPA, SCALED_OBJECT, SIMPLE_AUTOSCALER};
+pub use api_kinds::{HPA, MADE_KINDS, SCALED_OBJECT, SIMPLE_AUTOSCALER};
 pub use dials::{Control, Dial, Filling, Place};
-pub use explanation::{Explanation, Question, Table};
+pub use explanation::{Explanation, Question, Scenario, Table, span};
 pub use family::{Autoscaler, Extent, Family, Inputs, Intake, Kind, Read, Validation};
 pub use keda::{describe_trigger_type, trigger_types};
 pub use names::check_metadata;
 pub use patch::Patch;
 pub use pod::read_labels;
 pub use reader::Reader;
+pub use status::Status;
+pub use surge::{Step, Surge, Timeline};
 
 use crate::{
     model::rule::Rule,

@@ -3,6 +3,7 @@
 pub mod claims;
 pub mod dial;
 pub mod finding;
+pub mod footprint;
 pub mod kind;
 pub mod known_kinds;
 pub mod metadata;

@@ -7,6 +7,7 @@ mod containers;
 mod disruption;
 mod effects;
 mod existence;
+mod footprint;
 mod goals;
 mod hpa_names;
 mod lineage;
@@ -26,8 +27,9 @@ mod targets;
 mod volumes;
 
 pub use effects::Change;
+pub use footprint::footprint;
 use indoc::indoc;
-pub use lineage::{Maker, maker};
+pub use lineage::{Maker, maker, maker_of};
 pub use lowered_maximum::check_lowered_maximum;
 pub use others::{OtherAutoscaler, other_autoscalers};
 pub use pinned_replicas::check_pinned_replicas;

@@ -52,7 +52,8 @@ fn store(view: &SharedView, object: &Value) -> Option<Arc<Entry>> {
     let inspection = ENGINE.inspect(kind, &Object::new(document.root(), None), settings, Origin::Cluster);
     view.write().insert(Arc::clone(&inspection.entry));
     ENGINE.relate(kind, &inspection.entry, None, &view.read());
-    ENGINE.explain(&inspection, &view.read(), None);
+    let surge = Some(families::Surge { factor: 3.0, startup_seconds: 20 });
+    ENGINE.explain(&inspection, &view.read(), &families::Scenario { factor: None, surge });
     Some(inspection.entry)
 }
 

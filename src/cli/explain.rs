@@ -1,37 +1,55 @@
 //! `scalegate explain`.
 
-use std::{
-    io::{self, Write},
-    process::ExitCode,
-};
+mod account;
+mod chart;
+mod objects;
+mod printer;
+mod stored;
 
-use serde::Serialize;
+use std::process::ExitCode;
+
+use account::Account;
+use anyhow::ensure;
+use objects::Named;
+use printer::{AccountFormat, Printer};
 
 use super::{
-    output::{EXIT_UNREADABLE, print},
+    output::EXIT_UNREADABLE,
     places,
     sources::{Member, Purpose, Set, SourceArguments},
 };
 use crate::{
     document::parallel,
-    families::Table,
-    model::{kind, rule::Severity},
-    values::{
-        Factor,
-        text::{counted, one_line},
-    },
+    families::{Scenario, Surge},
+    model::{kind::Role, rule::Severity},
+    values::{Duration, Factor, text::counted},
 };
 
-/// Say what each autoscaler will do, with its defaults and formulas applied
+/// No load grows so, and the counts stay exact below it.
+const MAX_SURGE: f64 = 1e6;
+const MAX_STARTUP: Duration = Duration::seconds(3600);
+
+/// Say what each autoscaler will do, how a surge plays out, and what is happening now
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    mut_arg("paths", |paths| paths.help(
+        "Files, folders to walk, or - for standard input; with --cluster, also objects such as deploy/checkout"
+    )),
+    after_help = "\
 Examples:
   scalegate explain service.yaml
-  scalegate explain deploy/ --factor 1.5
-  scalegate explain --cluster --namespace shop --format json")]
+  scalegate explain deploy/ --surge 5 --startup 40s
+  scalegate explain deploy/checkout --cluster --namespace shop"
+)]
 pub struct Arguments {
     #[command(flatten)]
     source: SourceArguments,
+    /// Show what follows when the load becomes F times what the replicas exactly meet; below 1, the way down
+    #[arg(long, value_name = "F", value_parser = parse_surge, allow_negative_numbers = true)]
+    surge: Option<f64>,
+    /// How long a new pod takes to be ready in a surge, such as 40s [default: 0s]
+    #[arg(long, value_name = "DURATION", value_parser = parse_startup, requires = "surge", allow_hyphen_values = true)]
+    startup: Option<i64>,
     /// Apply this scale factor to each SimpleAutoScaler policy, in place of the published one
     #[arg(long, value_name = "F")]
     factor: Option<Factor>,
@@ -40,99 +58,61 @@ pub struct Arguments {
     format: AccountFormat,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum AccountFormat {
-    Text,
-    Json,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Account {
-    kind: &'static str,
-    namespace: String,
-    name: String,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    shown_by: Vec<String>,
-    summary: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    what_if: Option<Table>,
-    #[serde(flatten)]
-    details: serde_json::Map<String, serde_json::Value>,
-}
-
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let outcome = arguments.source.for_each_set(Purpose::Explain, |set| {
-        parallel::map(set.members, |member| account(set, member, arguments.factor.as_ref()))
-    })?;
-    let accounts: Vec<&Account> = outcome.results.iter().flatten().flatten().collect();
-    outcome.tell_gaps();
-    print(|out| match arguments.format {
-        AccountFormat::Json => {
-            serde_json::to_writer_pretty(&mut *out, &std::collections::BTreeMap::from([("autoscalers", &accounts)]))?;
-            writeln!(out)
+    let startup_seconds = arguments.startup.unwrap_or(0);
+    let surge = arguments.surge.map(|factor| Surge { factor, startup_seconds });
+    let (scenario, source) = (Scenario { factor: arguments.factor.clone(), surge }, &arguments.source);
+    let named = Named::among(source)?;
+    ensure!(
+        named.is_empty() || named.len() == source.paths().len(),
+        "name either files or objects of the cluster, not both"
+    );
+    let mut printer = Printer::new(arguments.format);
+    let mut code = ExitCode::SUCCESS;
+    let printed = if source.reads_cluster() && named.len() == source.paths().len() {
+        stored::explain(source, &named, &scenario, &mut printer)
+    } else {
+        let outcome = source.for_each_set(Purpose::Explain, |set| {
+            parallel::map(set.members, |member| account(set, member, &scenario))
+        })?;
+        outcome.tell_gaps();
+        if !outcome.problems.is_empty() {
+            code = EXIT_UNREADABLE.into();
         }
-        AccountFormat::Text if accounts.is_empty() => writeln!(out, "Found no autoscaler."),
-        AccountFormat::Text => {
-            for (index, account) in accounts.iter().enumerate() {
-                if index > 0 {
-                    writeln!(out)?;
-                }
-                write_account(out, account)?;
-            }
-            Ok(())
-        }
-    })?;
-    Ok(if outcome.problems.is_empty() { ExitCode::SUCCESS } else { EXIT_UNREADABLE.into() })
+        outcome.results.iter().flatten().flatten().try_for_each(|account| printer.add(account))
+    };
+    printer.finish(printed).map(|()| code)
 }
 
-fn account(set: &Set, member: &Member, factor: Option<&Factor>) -> Option<Account> {
-    if member.kind.api.role != kind::Role::Autoscaler || member.kind.is_auxiliary {
+fn account(set: &Set, member: &Member, scenario: &Scenario) -> Option<Account> {
+    if member.kind.api.role != Role::Autoscaler || member.kind.is_auxiliary {
         return None;
     }
-    let (entry, decoded) = (&member.entry, set.decode(member));
-    let mut explanation = set.engine.explain(&set.inspect(member, &decoded), set.view, factor)?;
+    let decoded = set.decode(member);
+    let mut explanation = set.engine.explain(&set.inspect(member, &decoded), set.view, scenario)?;
     if let Some(defaulted) = &decoded.defaulted {
         explanation.lines.extend_from_slice(&defaulted.lines);
         explanation.detail("guardrail", defaulted.details.clone());
     }
     let errors = member.report.with(Severity::Error).count();
-    if errors > 0 {
-        explanation.lines.insert(
-            0,
-            format!("Has {} that `scalegate check` shows, so this may not come to pass.", counted(errors, "error")),
-        );
-    }
-    let (namespace, name) = (entry.namespace.to_string(), entry.name.to_string());
-    Some(Account {
-        kind: entry.kind.kind,
-        namespace,
-        name,
-        shown_by: places::shown_by(member),
-        summary: explanation.lines,
-        what_if: explanation.what_if,
-        details: explanation.details,
-    })
+    let errors = errors + if member.is_replaced { 0 } else { set.relate(member).with(Severity::Error).count() };
+    let caveat = (errors > 0).then(|| {
+        format!("Has {} that `scalegate check` shows, so this may not come to pass.", counted(errors, "error"))
+    });
+    let mut account = Account::new(&member.entry, explanation);
+    account.shown_by = places::shown_by(member);
+    account.add_caveat(caveat);
+    Some(account)
 }
 
-fn write_account(out: &mut dyn Write, account: &Account) -> io::Result<()> {
-    writeln!(out, "{} in namespace {}", kind::label(account.kind, &account.name), one_line(&account.namespace))?;
-    account.shown_by.iter().try_for_each(|name| writeln!(out, "  As rendered from {}.", one_line(name)))?;
-    account.summary.iter().try_for_each(|line| writeln!(out, "  {}", one_line(line)))?;
-    let Some(table) = &account.what_if else { return Ok(()) };
-    let mut widths = vec![0; table.first().map_or(0, Vec::len)];
-    for row in table {
-        widths
-            .iter_mut()
-            .zip(row)
-            .for_each(|(width, cell)| *width = one_line(cell).chars().count().clamp(*width, (*width).max(80)));
-    }
-    writeln!(out)?;
-    for row in table {
-        for (column, (cell, width)) in row.iter().map(|cell| one_line(cell)).zip(&widths).enumerate() {
-            if column == 0 { write!(out, "    {cell:<width$}")? } else { write!(out, "  {cell:>width$}")? }
-        }
-        writeln!(out)?;
-    }
-    Ok(())
+fn parse_surge(text: &str) -> Result<f64, String> {
+    let factor = text.parse::<f64>().ok().filter(|factor| (0.0..=MAX_SURGE).contains(factor));
+    // "-0" is in the range, and would print with its sign.
+    factor.map(f64::abs).ok_or_else(|| format!("expected a number from 0 to {MAX_SURGE}, such as 5 or 0.25"))
+}
+
+fn parse_startup(text: &str) -> Result<i64, &'static str> {
+    let startup = text.parse::<Duration>().ok().filter(|it| (Duration::ZERO..=MAX_STARTUP).contains(it));
+    let seconds = startup.map(|startup| startup.whole_seconds() + i64::from(!startup.is_whole_seconds()));
+    seconds.ok_or("expected a duration of up to 1h with its unit, such as 40s or 2m")
 }

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use live::LiveSelection;
+pub use live::{StoredView, Unnamed};
 use member::Inspector;
 pub use member::{Decoded, Member, Purpose};
 pub use outcome::Outcome;
@@ -23,7 +24,7 @@ use super::{
     output::tell,
     render::RenderArguments,
 };
-use crate::cluster::Access;
+use crate::{cluster::Access, engine::Engine};
 
 #[derive(clap::Args)]
 pub struct SourceArguments {
@@ -55,6 +56,20 @@ impl SourceArguments {
         &self.paths
     }
 
+    pub fn reads_cluster(&self) -> bool {
+        self.cluster
+    }
+
+    pub fn engine(&self) -> anyhow::Result<Engine> {
+        let engine = self.engine.engine()?;
+        engine.config.warnings().for_each(|warning| tell("warning", &warning));
+        Ok(engine)
+    }
+
+    pub fn stored_view(&self, engine: &Engine, unnamed: Unnamed) -> anyhow::Result<StoredView> {
+        live::stored_view(engine, &self.access.access(), self.namespace.as_deref(), unnamed)
+    }
+
     pub fn for_each_set<T: Send>(
         &self,
         purpose: Purpose,
@@ -63,8 +78,7 @@ impl SourceArguments {
         ensure!(self.cluster || !self.paths.is_empty(), "name a file, a folder, - for standard input, or --cluster");
         let access = self.access.access();
         ensure!(self.cluster || access == Access::default(), "--context and --kubeconfig need --cluster");
-        let (engine, namespace) = (self.engine.engine()?, self.namespace.as_deref());
-        engine.config.warnings().for_each(|warning| tell("warning", &warning));
+        let (engine, namespace) = (self.engine()?, self.namespace.as_deref());
         let plan = self.render.plan(Tree::find(&self.paths, &Exclusions::new(&self.exclude)?), namespace)?;
         let sets = input::group(plan.inputs, if self.together { Grouping::OneSet } else { Grouping::ByFolder });
         let inspector = Inspector { engine: &engine, namespace, purpose };

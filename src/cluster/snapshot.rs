@@ -12,7 +12,6 @@ use super::{
     listing::{self, Listing, Stored},
 };
 use crate::{
-    document::Document,
     engine::{Engine, Inspection, Report},
     families::Kind,
     model::{
@@ -33,20 +32,11 @@ pub enum Extent<'a> {
     Namespaces(&'a [&'a str]),
 }
 
-/// What is kept of an object that has rules of its own, beside its entry.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Retained {
-    Reports,
-    /// As well as reports. They take several times the memory.
-    Documents,
-}
-
 /// A stored object, judged alone.
 pub struct Inspected {
     pub kind: &'static Kind,
     pub entry: Arc<Entry>,
     pub report: Report,
-    pub document: Option<Arc<Document>>,
 }
 
 #[derive(Default)]
@@ -66,7 +56,6 @@ struct Reader<'a, P> {
     client: Client,
     engine: &'a Engine,
     discovery: Discovery,
-    retained: Retained,
     snapshot: Snapshot,
     count: usize,
     on_progress: P,
@@ -78,7 +67,6 @@ impl Snapshot {
         cluster: &Cluster,
         engine: &Engine,
         extent: Extent<'_>,
-        retained: Retained,
         on_progress: impl FnMut(&Kind, usize),
     ) -> anyhow::Result<Self> {
         let client = cluster.client()?;
@@ -87,9 +75,7 @@ impl Snapshot {
                 Err(Failure::Forbidden(_) | Failure::NotFound) => Discovery::default(),
                 other => other?,
             };
-            Reader { client, engine, discovery, retained, snapshot: Self::default(), count: 0, on_progress }
-                .read(extent)
-                .await
+            Reader { client, engine, discovery, snapshot: Self::default(), count: 0, on_progress }.read(extent).await
         };
         reading.await.map_err(|cause| anyhow!("cannot read {cluster}: {cause}"))
     }
@@ -189,8 +175,7 @@ impl<P: FnMut(&Kind, usize)> Reader<'_, P> {
                 drop(model);
                 shard.insert(Arc::clone(&entry));
                 if matches!(kind.api.role, Role::Autoscaler | Role::Settings) {
-                    let document = (self.retained == Retained::Documents).then(|| Arc::new(stored.document));
-                    self.snapshot.objects.push(Inspected { kind, entry, report, document });
+                    self.snapshot.objects.push(Inspected { kind, entry, report });
                 }
             }
             (self.on_progress)(kind, self.count);

@@ -22,6 +22,10 @@ pub static POD_AUTOSCALER: ApiKind =
 pub static HPA: ApiKind = autoscaler("autoscaling", "v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers");
 pub static VPA: ApiKind = autoscaler("autoscaling.k8s.io", "v1", "VerticalPodAutoscaler", "verticalpodautoscalers");
 
+/// The kinds that a controller makes for another autoscaler. Each comes before those that it is made for.
+pub static MADE_KINDS: [&ApiKind; 5] =
+    [&HPA, &SCALED_OBJECT, &POD_AUTOSCALER, &KNATIVE_REVISION, &KNATIVE_CONFIGURATION];
+
 pub static KNATIVE_CONFIG_MAP: ApiKind = ApiKind {
     group: "",
     version: "v1",

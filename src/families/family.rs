@@ -8,6 +8,7 @@ use super::{
     explanation::{Explanation, Question},
     patch::Patch,
     reader::Reader,
+    status::Status,
 };
 use crate::{
     model::{
@@ -105,6 +106,11 @@ pub trait Autoscaler: Send + Sync {
     fn content(&self) -> Content;
 
     fn explain(&self, question: &Question) -> Explanation;
+
+    /// What it is doing now, as sentences, with the most pressing first.
+    fn describe_status(&self, _status: &Status) -> Vec<String> {
+        Vec::new()
+    }
 
     /// Its bounds and windows, for the guardrails. An object from a file has not met the API server's defaults yet.
     fn controls(&self, _origin: Origin) -> Vec<Control<'_>> {

@@ -1,13 +1,19 @@
 //! The HorizontalPodAutoscaler. KEDA and Knative derive one, and reuse its [`HpaSpec`] with its claims and account.
 
 mod behavior;
+mod controller;
 mod dials;
+pub mod explain;
+mod gauge;
 mod metric;
 mod read;
 mod read_metric;
 mod spec;
+mod status;
 
 pub use behavior::{Behavior, Direction, Holder};
+pub use controller::{HpaController, HpaRun, Load};
+pub use gauge::{Basis, Gauge, Tolerance};
 pub use metric::{Goal, IMPLAUSIBLE_TARGET, Metric, MetricSource};
 pub use spec::HpaSpec;
 
@@ -19,6 +25,7 @@ use super::{
     explanation::{Explanation, Question},
     family::{Autoscaler, Family, Inputs, Kind, maker_among},
     reader::Reader,
+    status::Status,
 };
 use crate::model::{
     claims::{Claims, HpaRole, OwnWrites},
@@ -82,7 +89,10 @@ impl Autoscaler for Hpa<'_> {
     fn explain(&self, question: &Question) -> Explanation {
         let mut explanation = Explanation::default();
         self.spec.explain(question, &mut explanation);
-        self.spec.behavior.explain(&mut explanation);
         explanation
+    }
+
+    fn describe_status(&self, status: &Status) -> Vec<String> {
+        status::describe(&self.spec, status)
     }
 }

@@ -5,6 +5,7 @@
 mod annotations;
 mod authentication;
 mod conditions;
+mod controller;
 mod cron;
 mod cron_count;
 mod cron_syntax;
@@ -16,7 +17,10 @@ mod form;
 mod formula;
 mod formula_syntax;
 mod formula_tokens;
+mod formula_value;
 mod hpa_name;
+mod job_controller;
+mod job_explain;
 mod job_strategy;
 mod metadata;
 mod modifiers;
@@ -28,6 +32,7 @@ mod scaler;
 mod scaler_page;
 mod scaler_table;
 mod setting;
+mod status;
 mod trigger;
 mod trigger_rules;
 mod zero;
@@ -43,6 +48,7 @@ use super::{
     explanation::{Explanation, Question},
     family::{Autoscaler, Family, Inputs, Kind, maker_among},
     reader::Reader,
+    status::Status,
 };
 use crate::model::{
     claims::{Claims, HpaRole, MetricsApi, OwnWrites, UpdateMode},
@@ -133,6 +139,10 @@ impl Autoscaler for ScaledObject<'_> {
 
     fn explain(&self, question: &Question) -> Explanation {
         explain::explain(self, question)
+    }
+
+    fn describe_status(&self, status: &Status) -> Vec<String> {
+        status::of_scaled_object(self, status)
     }
 }
 

@@ -3,6 +3,8 @@
 mod annotations;
 mod class;
 mod config_map;
+mod controller;
+mod decider;
 mod dials;
 mod explain;
 mod metrics;
@@ -22,6 +24,7 @@ use super::{
     family::{Autoscaler, Family, Inputs, Intake, Kind, maker_among},
     pod::read_pod,
     reader::Reader,
+    status::Status,
 };
 use crate::model::{
     claims::{Claims, HpaRole, Makes},
@@ -84,6 +87,10 @@ impl Autoscaler for Revision<'_> {
 
     fn explain(&self, question: &Question) -> Explanation {
         explain::explain(self, question)
+    }
+
+    fn describe_status(&self, status: &Status) -> Vec<String> {
+        explain::describe_status(self, status)
     }
 
     fn measures_own_pod(&self) -> bool {

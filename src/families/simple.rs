@@ -2,6 +2,7 @@
 
 mod autoscaler;
 mod bound;
+mod controller;
 mod defaulted;
 mod dials;
 mod explain;
@@ -21,6 +22,7 @@ use super::{
     family::{Autoscaler, Family, Inputs, Kind, Validation},
     patch::Patch,
     reader::Reader,
+    status::Status,
 };
 use crate::model::{
     finding::Findings,
@@ -66,6 +68,10 @@ impl Autoscaler for SimpleAutoScaler<'_> {
         explain::autoscaler(self, question, explain::defaulted_spec(self, self.object.spec()))
     }
 
+    fn describe_status(&self, status: &Status) -> Vec<String> {
+        explain::autoscaler_status(status)
+    }
+
     fn controls(&self, _: Origin) -> Vec<Control<'_>> {
         let mut controls = Vec::with_capacity(3 * self.policies.len());
         self.policies.iter().for_each(|policy| dials::add_controls(policy, &mut controls));
@@ -87,6 +93,10 @@ impl Autoscaler for ScaleFactor<'_> {
 
     fn explain(&self, _: &Question) -> Explanation {
         explain::factor(self, explain::defaulted_spec(self, self.spec))
+    }
+
+    fn describe_status(&self, status: &Status) -> Vec<String> {
+        explain::factor_status(status)
     }
 
     fn add_defaults(&self, patch: &mut Patch) {

@@ -2,7 +2,9 @@
 
 mod boost;
 mod container_policy;
+mod controller;
 mod dials;
+mod explain;
 mod fields;
 mod read;
 mod update_policy;
@@ -19,6 +21,7 @@ use super::{
     explanation::{Explanation, Question},
     family::{Autoscaler, Family, Inputs, Kind},
     reader::Reader,
+    status::Status,
 };
 use crate::{
     model::{
@@ -28,7 +31,7 @@ use crate::{
         view::{Content, Origin},
         workload::{ContainerRef, Side},
     },
-    values::{Name, text::quoted},
+    values::Name,
 };
 
 pub(super) static FAMILY: Family = Family {
@@ -61,25 +64,12 @@ impl Autoscaler for Vpa<'_> {
         dials::controls(self)
     }
 
-    fn explain(&self, _: &Question) -> Explanation {
-        let target = self.target.label();
-        let mut explanation = Explanation::default();
-        explanation.say(match self.mode {
-            Some(VpaMode::Off) => format!("Only recommends requests for {target}."),
-            Some(VpaMode::Initial) => format!("Sets the requests of {target} on new pods only."),
-            Some(VpaMode::Recreate) => format!("Sets the requests of {target}, and evicts pods to apply them."),
-            Some(VpaMode::InPlaceOrRecreate) => {
-                format!("Resizes the pods of {target} in place, and evicts them where that fails.")
-            }
-            Some(VpaMode::InPlace) => format!("Resizes the pods of {target} in place."),
-            None => format!("Sizes {target} in a mode that is not known."),
-        });
-        for policy in &self.named {
-            explanation.say(format!("Container {}: {}.", quoted(policy.name.literal()), policy.describe()));
-        }
-        let other = if self.named.is_empty() { "" } else { "other " };
-        explanation.say(format!("Every {other}container: {}.", self.others.describe()));
-        explanation
+    fn explain(&self, question: &Question) -> Explanation {
+        explain::explain(self, question)
+    }
+
+    fn describe_status(&self, status: &Status) -> Vec<String> {
+        explain::describe_status(self, status)
     }
 }
 

@@ -77,7 +77,7 @@ pub fn maker<'a>(entry: &Entry, neighbourhood: &Neighbourhood<'a>) -> Maker {
     }
 }
 
-fn maker_of<'a>(entry: &Entry, neighbourhood: &Neighbourhood<'a>) -> Option<&'a Arc<Entry>> {
+pub fn maker_of<'a>(entry: &Entry, neighbourhood: &Neighbourhood<'a>) -> Option<&'a Arc<Entry>> {
     let claims = entry.claims()?;
     match (&claims.maker, &claims.hpa) {
         (Some(maker), _) => neighbourhood.get(maker),

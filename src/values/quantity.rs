@@ -59,6 +59,11 @@ impl Quantity {
         self.is_multiple_of(Self::whole(1)).then(|| i64::try_from(self.nanos / NANOS_PER_UNIT).ok()).flatten()
     }
 
+    /// For the models of controllers that count in floating point.
+    pub fn approximate(self) -> f64 {
+        self.nanos as f64 / NANOS_PER_UNIT as f64
+    }
+
     pub fn saturating_add(self, other: Self) -> Self {
         let notation = if self == Self::ZERO { other.notation } else { self.notation };
         Self { nanos: self.nanos.saturating_add(other.nanos), notation }

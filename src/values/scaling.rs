@@ -30,6 +30,11 @@ impl Factor {
         Some(Quantity { nanos: product - product % step.nanos, notation: value.notation })
     }
 
+    /// For the model of a controller that counts in floating point.
+    pub fn approximate(&self) -> f64 {
+        self.0.parse().unwrap_or(f64::INFINITY)
+    }
+
     pub fn cmp_to_one(&self) -> std::cmp::Ordering {
         let product = self.decimal().and_then(|decimal| decimal.times(1));
         product.map_or(std::cmp::Ordering::Greater, |product| (product.floor, !product.is_exact).cmp(&(1, false)))

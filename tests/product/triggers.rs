@@ -96,8 +96,8 @@ fn a_vendors_type_stops_warning_once_the_config_names_it() {
 fn explain_knows_the_default_target_and_the_activation() {
     let object = with(scaled(KAFKA, "activationLagThreshold: '3'"), json!({"spec": {"minReplicaCount": 0}}));
     let account = command("explain", &[object], &[]).to_string();
-    assert!(account.contains("Follows kafka, aiming at 10 a pod."), "{account}");
-    assert!(account.contains("Counts kafka as active above 3."), "{account}");
+    assert!(account.contains("Follows kafka, with one replica for each 10 of its total."), "{account}");
+    assert!(account.contains("in which the total of kafka is 3 or less."), "{account}");
 }
 
 #[test]

@@ -3,19 +3,24 @@
 use std::collections::BTreeSet;
 
 use anyhow::bail;
+use tokio::runtime::Runtime;
 
 use super::{
     files,
-    member::{Inspector, Member, Purpose},
+    member::{Inspector, Member},
     outcome::Outcome,
     set::{self, Set, Surroundings},
 };
 use crate::{
     cli::{input::Planned, output::show_progress},
-    cluster::{Access, Cluster, Extent, Retained, Snapshot},
+    cluster::{Access, Cluster, Extent, Snapshot},
     document::parallel,
+    engine::Engine,
     families::Kind,
-    model::kind::{Role, Scope},
+    model::{
+        kind::{Role, Scope},
+        view::View,
+    },
     values::text::counted,
 };
 
@@ -34,7 +39,7 @@ pub fn run<T: Send>(
     selection: LiveSelection,
     work: impl Fn(&Set) -> T,
 ) -> anyhow::Result<Outcome<T>> {
-    let Inspector { engine, namespace, purpose } = inspector;
+    let Inspector { engine, namespace, .. } = inspector;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let cluster = runtime.block_on(Cluster::find(access))?;
     let default_namespace = namespace.unwrap_or(cluster.default_namespace());
@@ -43,24 +48,12 @@ pub fn run<T: Send>(
         LiveSelection::Stored => Vec::new(),
         LiveSelection::Files(sets) => parallel::map(sets, |inputs| files::read(inspector, inputs)),
     };
-    let (namespaces, retained) = match (selection, purpose) {
-        (LiveSelection::Stored, Purpose::Check) => (namespace.map(|only| vec![only]), Retained::Reports),
-        (LiveSelection::Stored, Purpose::Explain) => (namespace.map(|only| vec![only]), Retained::Documents),
-        (LiveSelection::Files(_), _) => {
-            (Some(namespaces_of(sets.iter().flat_map(|(members, _)| members), default_namespace)), Retained::Reports)
-        }
+    let namespaces = match selection {
+        LiveSelection::Stored => namespace.map(|only| vec![only]),
+        LiveSelection::Files(_) => Some(namespaces_of(sets.iter().flat_map(|(members, _)| members), default_namespace)),
     };
     let extent = namespaces.as_deref().map_or(Extent::Everything, Extent::Namespaces);
-    let mut progress = Progress::default();
-    let show = |kind: &Kind, count| progress.show(kind, count);
-    let snapshot = runtime.block_on(Snapshot::take(&cluster, engine, extent, retained, show));
-    drop(progress);
-    let snapshot = snapshot?;
-    // One that only the files name may be among what they create.
-    if let Some(missing) = snapshot.missing_namespaces.iter().find(|name| Some(name.as_str()) == namespace) {
-        bail!("there is no namespace {missing:?} in {cluster}");
-    }
-    ensure_useful(&snapshot, &cluster, selection, extent)?;
+    let snapshot = runtime.block_on(take_snapshot(&cluster, engine, selection, extent, namespace))?;
 
     let mut outcome = Outcome::default();
     outcome.cluster_gaps = gaps(&snapshot);
@@ -74,6 +67,64 @@ pub fn run<T: Send>(
         let result = set::lay_over(&mut view, Surroundings::Cluster(&stored), inspector, &mut members, &work);
         all.joined(outcome.with_result(result))
     }))
+}
+
+/// The cluster's view, for a caller who reads the objects that it wants again.
+pub struct StoredView {
+    pub runtime: Runtime,
+    pub cluster: Cluster,
+    pub view: View,
+    /// The only one that was read.
+    pub namespace: Option<String>,
+    pub gaps: Vec<String>,
+}
+
+/// What is read if `--namespace` names none.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unnamed {
+    AllNamespaces,
+    OwnNamespace,
+}
+
+pub fn stored_view(
+    engine: &Engine,
+    access: &Access,
+    namespace: Option<&str>,
+    unnamed: Unnamed,
+) -> anyhow::Result<StoredView> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let cluster = runtime.block_on(Cluster::find(access))?;
+    let namespace = namespace.or((unnamed == Unnamed::OwnNamespace).then(|| cluster.default_namespace()));
+    let extent = if namespace.is_some() { Extent::Namespaces(namespace.as_slice()) } else { Extent::Everything };
+    let snapshot = runtime.block_on(take_snapshot(&cluster, engine, LiveSelection::Stored, extent, namespace))?;
+    Ok(StoredView {
+        namespace: namespace.map(String::from),
+        gaps: gaps(&snapshot),
+        view: snapshot.view,
+        runtime,
+        cluster,
+    })
+}
+
+/// `namespace` is one that must exist.
+async fn take_snapshot(
+    cluster: &Cluster,
+    engine: &Engine,
+    selection: LiveSelection<'_>,
+    extent: Extent<'_>,
+    namespace: Option<&str>,
+) -> anyhow::Result<Snapshot> {
+    let mut progress = Progress::default();
+    let show = |kind: &Kind, count| progress.show(kind, count);
+    let snapshot = Snapshot::take(cluster, engine, extent, show).await;
+    drop(progress);
+    let snapshot = snapshot?;
+    // One that only the files name may be among what they create.
+    if let Some(missing) = snapshot.missing_namespaces.iter().find(|name| Some(name.as_str()) == namespace) {
+        bail!("there is no namespace {missing:?} in {cluster}");
+    }
+    ensure_useful(&snapshot, cluster, selection, extent)?;
+    Ok(snapshot)
 }
 
 /// Files need no right to read other namespaces than their own.

@@ -75,7 +75,7 @@ impl Member {
 }
 
 impl From<Inspected> for Member {
-    fn from(Inspected { kind, entry, report, document }: Inspected) -> Self {
+    fn from(Inspected { kind, entry, report }: Inspected) -> Self {
         Self {
             kind,
             entry,
@@ -86,7 +86,7 @@ impl From<Inspected> for Member {
             has_known_name: true,
             names_its_namespace: true,
             pinned_replicas: None,
-            body: document.map_or(Body::Dropped, |document| Body::Decoded(document, ObjectIndex::ROOT)),
+            body: Body::Dropped,
         }
     }
 }

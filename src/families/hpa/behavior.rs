@@ -4,12 +4,9 @@ use serde::Serialize;
 
 use crate::{
     document::{Field, Value},
-    families::{
-        explanation::{Explanation, or_unknown},
-        reader::{Given, MAX_INT32, Reader, UNKNOWN_VALUE, VALUE_OUT_OF_RANGE, out_of_range, record},
-    },
+    families::reader::{Given, MAX_INT32, Reader, UNKNOWN_VALUE, VALUE_OUT_OF_RANGE, out_of_range, record},
     model::finding::Finding,
-    values::{Quantity, text},
+    values::Quantity,
 };
 
 const REFUSED: &str = "Kubernetes refuses the HPA";
@@ -104,13 +101,6 @@ impl Behavior {
             .map_or(Given::Absent, |rules| rules.stabilization_window_seconds)
             .or(direction.default_window_seconds())
     }
-
-    pub fn explain(&self, explanation: &mut Explanation) {
-        if let Some(rules) = &self.scale_up {
-            explanation.say(rules.describe(Direction::Up));
-        }
-        explanation.say(self.scale_down.clone().unwrap_or_default().describe(Direction::Down));
-    }
 }
 
 impl Direction {
@@ -165,24 +155,6 @@ impl ScalingRules {
         let select_policy = if is_disabled { Given::Known(SelectPolicy::Disabled) } else { select_policy };
         Some(Self { stabilization_window_seconds, select_policy, policies, tolerance })
     }
-
-    fn describe(&self, direction: Direction) -> String {
-        let way = if direction == Direction::Up { "up" } else { "down" };
-        if self.select_policy == Given::Known(SelectPolicy::Disabled) {
-            return format!("Never scales {way}.");
-        }
-        let when = match self.stabilization_window_seconds.or(direction.default_window_seconds()) {
-            Some(0) => "at once".into(),
-            window => format!("once the need has lasted {}s", or_unknown(window)),
-        };
-        let paces: Vec<String> = self.policies.iter().map(ScalingPolicy::describe).collect();
-        let which = if self.select_policy == Given::Known(SelectPolicy::Min) { "least" } else { "greatest" };
-        match &paces[..] {
-            [] => format!("Scales {way} {when}."),
-            [pace] => format!("Scales {way} {when}, by at most {pace}."),
-            _ => format!("Scales {way} {when}, by at most the {which} of {}.", text::listed(&paces, "and")),
-        }
-    }
 }
 
 impl ScalingPolicy {
@@ -194,10 +166,5 @@ impl ScalingPolicy {
             value: reader.required_integer(value, 1..=MAX_INT32, REFUSED),
             period_seconds: reader.required_integer(period, 1..=1800, REFUSED),
         }
-    }
-
-    fn describe(&self) -> String {
-        let unit = if self.unit == Some(PolicyUnit::Percent) { "%" } else { " pods" };
-        format!("{}{unit} in {}s", or_unknown(self.value), or_unknown(self.period_seconds))
     }
 }

@@ -172,18 +172,6 @@ impl MetricSource<'_> {
     }
 }
 
-impl Goal {
-    /// The load that is this percentage of the goal.
-    pub fn at_percent(self, percent: i64) -> Self {
-        let part = |value: Quantity| value.saturating_mul(percent).divided_by(100);
-        match self {
-            Self::Utilization(goal) => Self::Utilization(goal.saturating_mul(percent) / 100),
-            Self::AverageValue(goal) => Self::AverageValue(part(goal)),
-            Self::Value(goal) => Self::Value(part(goal)),
-        }
-    }
-}
-
 impl fmt::Display for Goal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

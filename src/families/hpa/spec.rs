@@ -9,21 +9,14 @@ use super::{
     metric::{Goal, Metric, MetricSource},
 };
 use crate::{
-    families::{
-        bounds::Effective,
-        explanation::{Explanation, Question, or_unknown},
-        reader::MAX_INT32,
-        target::TargetRef,
-    },
+    families::{bounds::Effective, target::TargetRef},
     model::{
         claims::{AmountGoal, Claims, Slot, UpdateMode, Utilization, Write},
         finding::Findings,
         workload::ContainerRef,
     },
-    values::{Name, text},
+    values::Name,
 };
-
-const WHAT_IF_PERCENTS: [i64; 5] = [50, 100, 150, 200, 400];
 
 pub struct HpaSpec<'a> {
     pub target: TargetRef<'a>,
@@ -87,39 +80,5 @@ impl HpaSpec<'_> {
             spec["behavior"] = serde_json::to_value(&self.behavior).ok()?;
         }
         Some(spec)
-    }
-
-    /// `between 2 and 10 replicas`.
-    pub fn range(&self) -> String {
-        match self.max.value {
-            Some(MAX_INT32) => format!("from {} replicas up, without a limit", or_unknown(self.min.value)),
-            max => format!("between {} and {} replicas", or_unknown(self.min.value), or_unknown(max)),
-        }
-    }
-
-    pub fn explain(&self, question: &Question, explanation: &mut Explanation) {
-        explanation.say(format!("Scales {} {}.", self.target.label(), self.range()));
-        let aim = |Metric { source, goal, .. }: &Metric| match goal {
-            Some(goal @ Goal::Utilization(_)) => format!("{source}, aiming at {goal} of the request"),
-            Some(goal @ Goal::AverageValue(_)) => format!("{source}, aiming at {goal} a pod"),
-            Some(goal @ Goal::Value(_)) => format!("{source}, aiming at {goal} in all"),
-            None => source.to_string(),
-        };
-        self.metrics.iter().for_each(|metric| explanation.say(format!("Follows {}.", aim(metric))));
-        if self.metrics.len() > 1 {
-            explanation.say("Whichever needs the most replicas wins.");
-        }
-
-        let first_known = self.metrics.iter().find_map(|metric| Some((metric.source, metric.goal?)));
-        let Some(((source, goal), (min, max))) = first_known.zip(self.min.value.zip(self.max.value)) else { return };
-        let workload = self.target.reference().and_then(|target| question.neighbourhood.get(&target));
-        let bounded = |replicas: i64| replicas.min(max).max(min).max(1);
-        let now = bounded(workload.and_then(|entry| entry.workload()?.replicas).unwrap_or(min));
-        let loads = WHAT_IF_PERCENTS.map(|percent| goal.at_percent(percent).to_string());
-        let replicas = WHAT_IF_PERCENTS.map(|percent| bounded((now * percent + 99) / 100).to_string());
-        explanation.what_if = Some(vec![
-            std::iter::once(format!("{source} with {}", text::counted(now as usize, "replica"))).chain(loads).collect(),
-            std::iter::once("replicas wanted".into()).chain(replicas).collect(),
-        ]);
     }
 }

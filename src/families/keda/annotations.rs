@@ -40,8 +40,9 @@ pub static SURPRISING_PAUSE: Rule = Rule {
 
 const PAUSED: &str = "autoscaling.keda.sh/paused";
 pub const PAUSED_REPLICAS: &str = "autoscaling.keda.sh/paused-replicas";
-const PAUSED_SCALE_IN: &str = "autoscaling.keda.sh/paused-scale-in";
-const PAUSED_SCALE_OUT: &str = "autoscaling.keda.sh/paused-scale-out";
+pub const FORCE_ACTIVATION: &str = "autoscaling.keda.sh/force-activation";
+pub const PAUSED_SCALE_IN: &str = "autoscaling.keda.sh/paused-scale-in";
+pub const PAUSED_SCALE_OUT: &str = "autoscaling.keda.sh/paused-scale-out";
 const TRANSFER_HPA: &str = "scaledobject.keda.sh/transfer-hpa-ownership";
 const KEYS: [&str; 5] = [PAUSED, PAUSED_REPLICAS, PAUSED_SCALE_IN, PAUSED_SCALE_OUT, TRANSFER_HPA];
 
@@ -84,6 +85,11 @@ pub fn read_job_pause(object: &Object, reader: &mut Reader) -> bool {
         reader.findings.extend(field.is_written().then(finding));
     }
     read_switch(object.annotation(PAUSED), reader)
+}
+
+/// Whether the triggers count as active whatever they read. No rule asks.
+pub fn forces_activation(object: &Object) -> bool {
+    read_switch(object.annotation(FORCE_ACTIVATION), &mut Reader::default())
 }
 
 /// Whether it is on.

@@ -130,10 +130,6 @@ impl<'a> CronWindow<'a> {
         Self { start, end, replicas, replicas_field, time_zone: read_time_zone(metadata.get("timezone"), reader) }
     }
 
-    pub fn describe(&self) -> String {
-        format!("Holds at least {} replicas {}.", or_unknown(self.replicas), self.times())
-    }
-
     pub fn times(&self) -> String {
         let zone = or_unknown(self.time_zone);
         let (start, end) = (or_unknown(self.start), or_unknown(self.end));

@@ -4,7 +4,7 @@ use indoc::indoc;
 
 use super::scaled_object::ScaledObject;
 use crate::{
-    families::bounds::COUNT_ABOVE_MAX,
+    families::{bounds::COUNT_ABOVE_MAX, hpa::Tolerance},
     model::{
         finding::{Finding, Findings},
         rule::{Reach, Rule, Severity},
@@ -58,12 +58,13 @@ pub fn check(scaled: &ScaledObject, findings: &mut Findings) {
             ));
         } else if let Some(min) = scaled.hpa.min.value
             && has_default_tolerance
-            && (min + 1..=min + min / 10).contains(&count)
+            && let least = Tolerance::DEFAULT.least_rise(min)
+            && (min + 1..least).contains(&count)
         {
             let message = format!(
                 "the step from the minimum {min} to {count} is within the HPA's default tolerance of 10%, so it is not taken"
             );
-            let help = format!("ask for at least {}, or lower behavior.scaleUp.tolerance", min + min / 10 + 1);
+            let help = format!("ask for at least {least}, or lower behavior.scaleUp.tolerance");
             findings.add(Finding::new(&CRON_INSIDE_TOLERANCE, window.replicas_field, message, help));
         }
     }

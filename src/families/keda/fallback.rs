@@ -10,6 +10,8 @@ use crate::{
     document::Field,
     families::{
         bounds::{COUNT_ABOVE_MAX, Effective},
+        explanation::{or_unknown, so_many},
+        hpa::HpaController,
         reader::{MAX_INT32, Reader, record},
     },
     model::{
@@ -47,6 +49,7 @@ const BEHAVIORS: [&str; 5] =
 
 pub struct Fallback<'a> {
     field: Field<'a>,
+    failure_threshold: Option<i64>,
     pub replicas: Effective<'a, i64>,
     behavior: Effective<'a, &'static str>,
 }
@@ -58,12 +61,36 @@ impl<'a> Fallback<'a> {
         }
         record!(reader, field => { threshold: "failureThreshold", replicas: "replicas", behavior: "behavior" });
         let effect = "KEDA's schema refuses the fallback";
-        reader.required_integer(threshold, 0..=MAX_INT32, effect);
         Some(Self {
             field,
+            failure_threshold: reader.required_integer(threshold, 0..=MAX_INT32, effect),
             replicas: Effective::written(replicas, reader.required_integer(replicas, 0..=MAX_INT32, effect)),
             behavior: Effective::or_default(behavior, reader.choice(behavior, &BEHAVIORS), "static"),
         })
+    }
+
+    /// What KEDA's `pkg/fallback/fallback.go` asks of the HPA. Nothing, for a fallback that never acts.
+    pub fn describe(&self, triggers: &[Trigger], modifiers: &Modifiers, hpa: Option<&HpaController>) -> Option<String> {
+        let is_usable = match modifiers.has_formula() {
+            true => modifiers.non_integer_target().is_none(),
+            false => !trigger::are_all_resources(triggers) && self.behavior.value != Some("scalingModifiers"),
+        };
+        let failures = or_unknown(self.failure_threshold.map(|threshold| so_many(threshold + 1, "time")));
+        is_usable.then(|| {
+            format!("Once a trigger has failed {failures} in a row, falls back to {}.", self.describe_count(hpa))
+        })
+    }
+
+    pub fn describe_count(&self, hpa: Option<&HpaController>) -> String {
+        let count = self.replicas.value.map(|count| so_many(hpa.map_or(count, |hpa| hpa.bounded(count)), "replica"));
+        match (self.behavior.value, or_unknown(count)) {
+            (Some("static"), count) => count,
+            (Some("currentReplicas"), _) => "the count that it has then".into(),
+            (Some("currentReplicasIfHigher"), count) => format!("{count}, or the count that it has if that is higher"),
+            (Some("currentReplicasIfLower"), count) => format!("{count}, or the count that it has if that is lower"),
+            (Some(_), _) => "what the formula gives without that trigger".into(),
+            (None, _) => "a count that is not known".into(),
+        }
     }
 
     pub fn check(&self, triggers: &[Trigger], modifiers: &Modifiers, max: Option<i64>, findings: &mut Findings) {

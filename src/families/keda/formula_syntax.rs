@@ -42,7 +42,7 @@ pub fn free_names(formula: &str) -> Result<Vec<&str>, &'static str> {
             Word("if" | "else") => return Ok(Vec::new()),
             Word(word) if BINARY_WORDS.contains(&word) && (follows_value || previous == Some(Word("not"))) => false,
             Word(word) if BINARY_WORDS.contains(&word) => return Err("an operator has no value before it"),
-            Word(_) | Literal if follows_value => return Err("two values have no operator between them"),
+            Word(_) | Literal(_) if follows_value => return Err("two values have no operator between them"),
             Word(name) if previous == Some(Word("let")) => {
                 locals.insert(name);
                 true
@@ -53,7 +53,7 @@ pub fn free_names(formula: &str) -> Result<Vec<&str>, &'static str> {
                 }
                 true
             }
-            Literal => true,
+            Literal(_) => true,
             Sign(closer @ (")" | "]" | "}")) => {
                 let bracket = brackets.pop().filter(|bracket| bracket.closer == closer).ok_or(UNPAIRED)?;
                 if !follows_value && !may_precede_closer(previous) {

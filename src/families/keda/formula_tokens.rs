@@ -4,7 +4,7 @@
 pub enum Token<'a> {
     Word(&'a str),
     /// A number, a string, or a predicate's `#`.
-    Literal,
+    Literal(&'a str),
     Sign(&'a str),
 }
 
@@ -15,14 +15,15 @@ pub fn split(formula: &str) -> Result<Vec<Token<'_>>, &'static str> {
     let mut tokens = Vec::new();
     let mut rest = formula.trim_start();
     while let Some(first) = rest.chars().next() {
+        let literal = |length: usize| (length, Some(Token::Literal(&rest[..length])));
         let (length, token) = match first {
             '/' if rest.starts_with("//") => (rest.find('\n').unwrap_or(rest.len()), None),
             '/' if rest.starts_with("/*") => (rest[2..].find("*/").ok_or("a comment is not closed")? + 4, None),
-            '"' | '\'' | '`' => (string_length(rest).ok_or("a string is not closed")?, Some(Token::Literal)),
+            '"' | '\'' | '`' => literal(string_length(rest).ok_or("a string is not closed")?),
             // The mark of a byte string.
             'b' | 'B' if rest[1..].starts_with(['"', '\'']) => (1, None),
-            '0'..='9' => (number_length(rest)?, Some(Token::Literal)),
-            '#' => (1 + word_length(&rest[1..]), Some(Token::Literal)),
+            '0'..='9' => literal(number_length(rest)?),
+            '#' => literal(1 + word_length(&rest[1..])),
             _ if is_in_word(first) => (word_length(rest), Some(Token::Word(&rest[..word_length(rest)]))),
             _ if LONG_SIGNS.iter().any(|sign| rest.starts_with(sign)) => (2, Some(Token::Sign(&rest[..2]))),
             _ if SHORT_SIGNS.contains(first) => (1, Some(Token::Sign(&rest[..1]))),

@@ -2,11 +2,12 @@
 
 use indoc::indoc;
 
+use super::job_controller::JobRule;
 use crate::{
     document::Field,
     families::{
         common_rules::INEFFECTIVE_SETTING,
-        explanation::Explanation,
+        explanation::{Explanation, decimal},
         reader::{Given, MAX_INT32, Reader, missing, record},
     },
     model::{
@@ -94,6 +95,18 @@ impl<'a> Strategy<'a> {
         }
     }
 
+    pub fn rule(&self) -> Option<JobRule> {
+        Some(match self.effective()? {
+            Choice::Default => JobRule::Default,
+            Choice::Accurate => JobRule::Accurate,
+            Choice::Eager => JobRule::Eager,
+            Choice::Custom => JobRule::Custom {
+                deduction: self.deduction.or(0)?,
+                share_of_running: go::parse_float(self.percentage.known()?)?,
+            },
+        })
+    }
+
     pub fn check(&self, triggers: Field, findings: &mut Findings) {
         match (self.choice.or(Choice::Default), self.effective()) {
             (Some(Choice::Custom), Some(Choice::Default)) => {
@@ -134,20 +147,19 @@ impl<'a> Strategy<'a> {
     pub fn explain(&self, triggers: usize, explanation: &mut Explanation) {
         if triggers > 1 {
             explanation.say(match self.combination.or("max") {
-                Some("min") => "The active trigger that asks for the fewest jobs counts.",
+                Some("min") => "The active trigger with the lowest value counts.",
                 Some("avg") => "The average of the active triggers counts.",
                 Some("sum") => "The active triggers are added up.",
-                Some(_) => "The trigger that asks for the most jobs counts.",
+                Some(_) => "The active trigger with the highest value counts.",
                 None => "It is not known how the triggers are combined.",
             });
         }
-        explanation.say(match self.effective() {
-            Some(Choice::Default) => "Starts that many, less the jobs that have not finished.".into(),
-            Some(Choice::Accurate) => "Starts that many, less the jobs whose pods are still pending.".into(),
-            Some(Choice::Eager) => "Starts that many at each look, until the maximum is reached.".into(),
-            Some(Choice::Custom) => {
-                let (deduction, share) =
-                    (self.deduction.known().unwrap_or(0), self.percentage.known().unwrap_or_default());
+        explanation.say(match self.rule() {
+            Some(JobRule::Default) => "Starts that many, less the jobs that have not finished.".into(),
+            Some(JobRule::Accurate) => "Starts that many, less the jobs whose pods are still pending.".into(),
+            Some(JobRule::Eager) => "Starts that many at each look, until the maximum is reached.".into(),
+            Some(JobRule::Custom { deduction, share_of_running }) => {
+                let share = decimal(share_of_running);
                 format!("Starts that many, less {deduction}, and less {share} for each job that has not finished.")
             }
             None => "Its strategy is not known.".into(),

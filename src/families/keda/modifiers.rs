@@ -13,9 +13,11 @@ use crate::{
 
 pub struct Modifiers<'a> {
     formula_field: Field<'a>,
-    formula: Given<&'a str>,
+    pub formula: Given<&'a str>,
+    /// The formula is active above this result.
+    pub activation: Option<f64>,
     /// The one metric that a formula gives the HPA.
-    composite: Metric<'a>,
+    pub composite: Metric<'a>,
 }
 
 impl<'a> Modifiers<'a> {
@@ -42,9 +44,7 @@ impl<'a> Modifiers<'a> {
             (_, Given::Absent) => reader.add(missing(target_field, "KEDA makes no HPA")),
             _ => {}
         }
-        if let Some(text) = activation.known() {
-            reader.parse_float(activation_field, text);
-        }
+        let activation = activation.then(|text| reader.parse_float(activation_field, text)).or(0.0);
         let goal = target.known().and_then(|text| {
             if reader.parse_float(target_field, text)? > 0.0 {
                 return text.parse().ok().map(if is_total { Goal::Value } else { Goal::AverageValue });
@@ -53,7 +53,7 @@ impl<'a> Modifiers<'a> {
             None
         });
         let composite = Metric { source: MetricSource::External("the formula"), goal, field: target_field };
-        Self { formula_field, formula, composite }
+        Self { formula_field, formula, activation, composite }
     }
 
     pub fn has_formula(&self) -> bool {

@@ -3,8 +3,11 @@
 use super::{
     annotations,
     demands::add_demands,
+    job_controller::JobLimits,
+    job_explain,
     job_strategy::Strategy,
     scaled_object::DEFAULT_POLLING_SECONDS,
+    status,
     trigger::{self, Trigger, TriggerHolder, TriggerUse},
 };
 use crate::{
@@ -14,10 +17,11 @@ use crate::{
         bounds::{Effective, min_above_max},
         common_rules::INEFFECTIVE_SETTING,
         dials::{Control, Dial, Place, Turn},
-        explanation::{Explanation, Question, or_unknown},
+        explanation::{Explanation, Question},
         family::{Autoscaler, Inputs},
         pod::{integer, read_pod},
         reader::{MAX_INT32, Reader, UNKNOWN_VALUE, VALUE_OUT_OF_RANGE, record},
+        status::Status,
     },
     model::{
         claims::{Choice, Claims, Makes, Slot, Target, UpdateMode, Write},
@@ -26,10 +30,7 @@ use crate::{
         object::Object,
         view::{Content, Origin},
     },
-    values::{
-        Quantity,
-        text::{self, counted},
-    },
+    values::{Quantity, text::counted},
 };
 
 /// Without a written maximum, so many come on top of the minimum.
@@ -39,14 +40,14 @@ pub struct ScaledJob<'a> {
     object: Object<'a>,
     job: Field<'a>,
     env_source: Field<'a>,
-    is_paused: bool,
-    triggers: Vec<Trigger<'a>>,
+    pub is_paused: bool,
+    pub triggers: Vec<Trigger<'a>>,
     /// Each trigger as it is written.
     trigger_list: Field<'a>,
     min: Effective<'a, i64>,
     max: Effective<'a, i64>,
-    polling_seconds: Option<i64>,
-    strategy: Strategy<'a>,
+    pub polling_seconds: Option<i64>,
+    pub strategy: Strategy<'a>,
 }
 
 impl<'a> ScaledJob<'a> {
@@ -123,7 +124,7 @@ impl<'a> ScaledJob<'a> {
         let target = Target { kind: own.kind.clone(), choice: Choice::Named(own.name.clone()), field: field.clone() };
         let mut claims = Claims { selects_pods: false, ..Claims::new(target) };
         let mode = if self.is_paused { UpdateMode::Paused } else { UpdateMode::Sets };
-        let min = Effective { value: self.standing_jobs(), ..self.min };
+        let min = Effective { value: self.limits().map(|limits| limits.standing), ..self.min };
         claims.writes.push(Write {
             slot: Slot::Replicas,
             mode,
@@ -140,15 +141,12 @@ impl<'a> ScaledJob<'a> {
         Some(claims)
     }
 
-    /// KEDA takes the minimum out of the maximum, but not if it is the larger of the two.
-    fn most_jobs(&self) -> Option<i64> {
-        let (min, max) = self.min.value.zip(self.max.value)?;
-        Some(if min > max { 2 * max } else { max })
+    pub fn limits(&self) -> Option<JobLimits> {
+        Some(JobLimits::new(self.min.value?, self.max.value?))
     }
 
-    /// KEDA lowers a minimum that is above the maximum.
-    fn standing_jobs(&self) -> Option<i64> {
-        Some(self.min.value?.min(self.max.value?))
+    fn most_jobs(&self) -> Option<i64> {
+        self.limits().map(JobLimits::most)
     }
 }
 
@@ -213,32 +211,11 @@ impl Autoscaler for ScaledJob<'_> {
     }
 
     fn explain(&self, _: &Question) -> Explanation {
-        let mut explanation = Explanation::default();
-        if self.is_paused {
-            explanation.say("Is paused: it starts no job, and those that run go on.");
-            return explanation;
-        }
-        let (max, polling) = (or_unknown(self.most_jobs()), or_unknown(self.polling_seconds));
-        explanation.say(format!("Runs up to {max} jobs at once, and looks for work every {polling}s."));
-        if let Some(standing) = self.standing_jobs().filter(|count| *count > 0) {
-            let rest = if self.most_jobs() == Some(standing) {
-                ", which leaves no room for the load to start one"
-            } else {
-                " on top of what the load asks for"
-            };
-            explanation.say(format!("Keeps {} running{rest}.", counted(standing as usize, "job")));
-        }
-        for trigger in self.triggers.iter().filter(|trigger| trigger.metric.resource().is_none()) {
-            explanation.say(match (&trigger.cron, trigger.metric.goal) {
-                (Some(window), _) => format!("Asks for {} jobs {}.", or_unknown(window.replicas), window.times()),
-                (None, Some(goal)) => format!("Asks for one job for each {goal} of {}.", trigger.metric.source),
-                (None, None) => {
-                    format!("Watches {}.", text::plain(trigger.trigger_type.unwrap_or("an unknown trigger")))
-                }
-            });
-        }
-        self.strategy.explain(self.triggers.len(), &mut explanation);
-        explanation
+        job_explain::explain(self)
+    }
+
+    fn describe_status(&self, status: &Status) -> Vec<String> {
+        status::of_scaled_job(self.is_paused, status)
     }
 
     fn measures_own_pod(&self) -> bool {

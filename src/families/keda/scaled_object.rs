@@ -41,6 +41,7 @@ pub struct ScaledObject<'a> {
     pub idle_field: Field<'a>,
     pub polling_seconds: Effective<'a, i64>,
     pub cooldown_seconds: Effective<'a, i64>,
+    pub initial_cooldown_seconds: Option<i64>,
 }
 
 impl<'a> ScaledObject<'a> {
@@ -64,7 +65,7 @@ impl<'a> ScaledObject<'a> {
         });
         record!(reader, hpa_config => { custom_name: "name", behavior: "behavior" });
         reader.boolean(restore);
-        reader.integer(initial_cooldown, 0..=MAX_INT32);
+        let initial_cooldown_seconds = reader.integer(initial_cooldown, 0..=MAX_INT32).or(0);
 
         let switches = Switches::read(object, reader);
         let is_paused = switches.is_paused;
@@ -103,6 +104,7 @@ impl<'a> ScaledObject<'a> {
             min_replica_count,
             idle_replica_count: reader.integer(idle, 0..=MAX_INT32),
             idle_field: idle,
+            initial_cooldown_seconds,
             polling_seconds: Effective::or_default(
                 polling,
                 reader.integer(polling, 1..=MAX_INT32),

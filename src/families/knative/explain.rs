@@ -1,79 +1,70 @@
-//! What Knative will do: the Decider of the kpa class, or the HPA of the hpa class.
+//! What Knative will do, and what it is doing now. Every figure comes from the model of its class's controller.
 
-use serde::Serialize;
-
-use super::{annotations, class::Scaler, config_map, revision::Revision};
-use crate::{
-    families::{
-        explanation::{Explanation, Question},
-        hpa::HpaSpec,
-        reader::MAX_INT32,
-    },
-    values::text::counted,
+use super::{annotations, class::Scaler, config_map, controller::Kpa, decider::Decider, revision::Revision};
+use crate::families::{
+    explanation::{Cell, Explanation, Question, decimal, percent, row, so_many, span},
+    hpa::HpaSpec,
+    status::{NO_REPORT, Status},
+    surge::{Course, Delays, Surge},
 };
 
-/// No ConfigMap key changes it.
-const RPS_UTILIZATION: f64 = 0.7;
-const TICK_INTERVAL_SECONDS: i64 = 2;
 /// Loads for the what-if table, in pods' worth of the total value.
 const WHAT_IF_LOADS: [f64; 5] = [0.0, 1.0, 2.0, 5.0, 20.0];
-
-/// What Knative's own autoscaler holds in memory for a Revision.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Decider<'a> {
-    scaling_metric: &'a str,
-    total_value: f64,
-    target_value: f64,
-    panic_threshold: f64,
-    /// The load a pod at which panic starts.
-    panic_value: f64,
-    target_burst_capacity: f64,
-    activator_capacity: f64,
-    max_scale_up_rate: f64,
-    max_scale_down_rate: f64,
-    stable_window_seconds: i64,
-    scale_down_delay_seconds: i64,
-    tick_interval_seconds: i64,
-    initial_scale: i64,
-    activation_scale: i64,
-    reachable: bool,
-}
 
 pub fn explain(revision: &Revision, question: &Question) -> Explanation {
     let mut spec = revision.hpa_spec();
     let mut explanation = Explanation::default();
-    match (revision.scaler, Decider::new(revision)) {
-        (Scaler::Hpa, _) => {
+    match revision.scaler {
+        Scaler::Hpa => {
             add_hpa(revision, &spec, &mut explanation);
-            spec.min.value = spec.min.value.map(|min| min.max(1));
+            keep_one_pod(&mut spec);
             spec.explain(question, &mut explanation);
         }
-        (Scaler::KedaExtension, _) => {
+        Scaler::KedaExtension => {
             // The extension lets only a Prometheus trigger go to zero.
             if spec.metrics.iter().any(|metric| metric.resource().is_some()) {
-                spec.min.value = spec.min.value.map(|min| min.max(1));
+                keep_one_pod(&mut spec);
+                explain_extension(revision, &spec, question, &mut explanation);
+            } else {
+                explanation.say(format!("{}.", spec.describe_range(spec.min.value)));
             }
-            spec.explain(question, &mut explanation);
             explanation.say("Works through a ScaledObject that Knative's KEDA extension makes.");
+            explanation.surge_obstacle = Some("its ScaledObject decides, so ask about that");
         }
-        (Scaler::Kpa, Some(decider)) => {
+        Scaler::Kpa => {
             if revision.config_map.get(config_map::SCALE_TO_ZERO) == 0.0 {
-                spec.min.value = spec.min.value.map(|min| min.max(1));
+                keep_one_pod(&mut spec);
             }
-            decider.explain(revision, &spec, &mut explanation);
+            explain_kpa(revision, &spec, question, &mut explanation);
         }
-        (Scaler::Kpa, None) => {
-            explanation.say(format!("Scales {}, with settings that are faulty or not yet known.", spec.target.label()))
+        Scaler::Others => {
+            explanation.say(format!("Leaves {} to an autoscaler that is not Knative's own.", spec.target.label()));
+            explanation.surge_obstacle = Some("another autoscaler decides");
         }
-        (Scaler::Others, _) => {
-            explanation.say(format!("Leaves {} to an autoscaler that is not Knative's own.", spec.target.label()))
-        }
+    }
+    if let Some(timeline) = explanation.surge.as_mut()
+        && revision.pod_spec.is_some()
+    {
+        timeline.assumptions.push("The requests leave out the sidecar that Knative adds to each pod.".into());
     }
     if !revision.config_map.is_seen() {
         explanation.say("This assumes Knative's default config-autoscaler.");
     }
     explanation
+}
+
+fn keep_one_pod(spec: &mut HpaSpec) {
+    spec.min.value = spec.min.value.map(|min| min.max(1));
+}
+
+/// Some of the extension's annotations change the HPA in ways that are not read.
+fn explain_extension(revision: &Revision, spec: &HpaSpec, question: &Question, explanation: &mut Explanation) {
+    let unread = [&annotations::SCALE_UP_RULES, &annotations::SCALE_DOWN_RULES, &annotations::SCALING_MODIFIERS];
+    if unread.into_iter().any(|key| revision.annotations.has(key)) {
+        explanation.say(format!("{}.", spec.describe_range(spec.min.value)));
+    } else {
+        spec.explain(question, explanation);
+    }
 }
 
 fn add_hpa(revision: &Revision, spec: &HpaSpec, explanation: &mut Explanation) {
@@ -88,92 +79,79 @@ fn add_hpa(revision: &Revision, spec: &HpaSpec, explanation: &mut Explanation) {
     explanation.detail("hpa", hpa);
 }
 
-impl<'a> Decider<'a> {
-    fn new(revision: &Revision<'a>) -> Option<Self> {
-        let (annotations, config, metric) = (&revision.annotations, &revision.config_map, revision.metric()?);
-        let (total_value, default_utilization) = match (metric, revision.container_concurrency? as f64) {
-            ("rps", _) => (revision.setting(&annotations::TARGET, config_map::RPS_TARGET)?, RPS_UTILIZATION),
-            ("concurrency", 0.0) => {
-                (revision.setting(&annotations::TARGET, config_map::CONCURRENCY_TARGET)?, config.concurrency_fraction())
-            }
-            ("concurrency", limit) => {
-                (annotations.number(&annotations::TARGET).or(limit)?.min(limit), config.concurrency_fraction())
-            }
-            _ => return None,
-        };
-        let utilization = annotations
-            .number(&annotations::UTILIZATION)
-            .then(|percentage| Some(percentage / 100.0))
-            .or(default_utilization)?;
-        let target_value = (total_value * utilization).max(config_map::MIN_TARGET);
-        let panic_threshold = revision.setting(&annotations::PANIC_THRESHOLD, config_map::PANIC_THRESHOLD)? / 100.0;
-        let least_initial_scale = 1.0 - config.get(config_map::ALLOW_ZERO_INITIAL_SCALE);
-        let initial_scale = revision
-            .setting(&annotations::INITIAL_SCALE, config_map::INITIAL_SCALE)
-            .filter(|count| (least_initial_scale..=MAX_INT32 as f64).contains(count));
-        Some(Self {
-            scaling_metric: metric,
-            total_value,
-            target_value,
-            panic_threshold,
-            panic_value: target_value * panic_threshold,
-            target_burst_capacity: revision.setting(&annotations::BURST_CAPACITY, config_map::BURST_CAPACITY)?,
-            activator_capacity: config.get(config_map::ACTIVATOR_CAPACITY),
-            max_scale_up_rate: config.get(config_map::MAX_SCALE_UP_RATE),
-            max_scale_down_rate: config.get(config_map::MAX_SCALE_DOWN_RATE),
-            stable_window_seconds: revision.setting(&annotations::WINDOW, config_map::STABLE_WINDOW)? as i64,
-            scale_down_delay_seconds: revision.setting(&annotations::SCALE_DOWN_DELAY, config_map::SCALE_DOWN_DELAY)?
-                as i64,
-            tick_interval_seconds: TICK_INTERVAL_SECONDS,
-            initial_scale: initial_scale.unwrap_or(config.get(config_map::INITIAL_SCALE)) as i64,
-            activation_scale: annotations.number(&annotations::ACTIVATION_SCALE).or(0.0)? as i64,
-            reachable: revision.is_reachable,
-        })
+fn explain_kpa(revision: &Revision, spec: &HpaSpec, question: &Question, explanation: &mut Explanation) {
+    let decider = Decider::new(revision);
+    if let Some(decider) = &decider {
+        explanation.detail("decider", serde_json::to_value(decider).unwrap_or_default());
     }
-
-    fn explain(&self, revision: &Revision, spec: &HpaSpec, explanation: &mut Explanation) {
-        let unit = if self.scaling_metric == "rps" { "requests a second" } else { "concurrent requests" };
-        let (target, window) = (rounded(self.target_value), self.stable_window_seconds);
-        let share = rounded(100.0 * self.target_value / self.total_value);
+    let range = spec.describe_range(spec.min.value);
+    let Some(kpa) = decider.as_ref().and_then(|decider| Kpa::new(decider, revision, spec)) else {
+        return explanation.say(format!("{range}, with settings that are faulty or not yet known."));
+    };
+    let decider = kpa.decider;
+    let unit = if decider.scaling_metric == "rps" { "requests a second" } else { "concurrent requests" };
+    let (window, panic_window) = (span(decider.stable_window_seconds), span(kpa.panic_window_seconds));
+    explanation.say(format!("{range}, starting with {}.", so_many(kpa.first_pods(), "pod")));
+    explanation.say(format!(
+        "Aims at {} {unit} per pod ({} of {}), averaged over {window}.",
+        decimal(decider.target_value),
+        percent(decider.target_value / decider.total_value),
+        decimal(decider.total_value),
+    ));
+    let from = kpa.bounded(spec.replicas(question).unwrap_or(kpa.first_pods())).max(1);
+    let burst = kpa.panics_above(from);
+    let each = if from > 1 { format!(" in total ({} per pod)", decimal(burst / from as f64)) } else { String::new() };
+    explanation.say(format!(
+        "With {}, more than {} {unit}{each} over {panic_window} count as a burst, which Knative calls a panic.",
+        so_many(from, "pod"),
+        decimal(burst),
+    ));
+    explanation
+        .say(format!("In a burst it follows the last {panic_window}, and removes no pod until {window} after it."));
+    if decider.activation_scale > kpa.min.max(1) {
         explanation.say(format!(
-            "Scales {} {}, starting with {}.",
-            spec.target.label(),
-            spec.range(),
-            counted(self.initial_scale as usize, "pod")
+            "Runs at least {} while there is any request.",
+            so_many(kpa.heads_for(decider.target_value), "pod")
         ));
-        explanation
-            .say(format!("Aims at {target} {unit} a pod ({share}% of {}), averaged over {window}s.", self.total_value));
-        if let Some(percentage) = revision.setting(&annotations::PANIC_WINDOW, config_map::PANIC_WINDOW) {
-            let panic_window = (window as f64 * percentage / 100.0).round().max(1.0);
-            explanation.say(format!(
-                "Panics at {} a pod over {panic_window}s, and then does not shrink for {window}s.",
-                rounded(self.panic_value)
-            ));
-        }
-        if self.scale_down_delay_seconds > 0 {
-            explanation.say(format!("Waits {}s before it scales down.", self.scale_down_delay_seconds));
-        }
-        let retention = revision.setting(&annotations::RETENTION_PERIOD, config_map::RETENTION_PERIOD);
-        if let Some(seconds) = retention.filter(|seconds| *seconds > 0.0 && spec.min.value == Some(0)) {
-            explanation.say(format!("Keeps the last pod for {seconds}s after the last request."));
-        }
-        explanation.detail("decider", serde_json::to_value(self).unwrap_or_default());
-
-        let Some((min, max)) = spec.min.value.zip(spec.max.value) else { return };
-        let loads = WHAT_IF_LOADS.map(|pods| pods * self.total_value);
-        let replicas = loads.map(|load| {
-            let wanted =
-                if load > 0.0 { ((load / self.target_value).ceil() as i64).max(self.activation_scale) } else { 0 };
-            (if wanted < min { min } else { wanted.min(max) }).to_string()
-        });
-        explanation.what_if = Some(vec![
-            std::iter::once(unit.to_owned()).chain(loads.map(|load| rounded(load).to_string())).collect(),
-            std::iter::once("replicas wanted".into()).chain(replicas).collect(),
-        ]);
     }
+    if decider.scale_down_delay_seconds > 0 && decider.reachable {
+        explanation.say(format!("Waits {} before it scales down.", span(decider.scale_down_delay_seconds)));
+    }
+    if kpa.min == 0 {
+        let end = Course::play(&mut kpa.run(1, 0.0), 1, Delays::default()).end();
+        let when = if end.replicas == 0 { format!("about {}", span(end.seconds)) } else { "more than a day".into() };
+        explanation.say(format!("Removes the last pod {when} after the last request."));
+    }
+
+    let loads = WHAT_IF_LOADS.map(|pods| pods * decider.total_value);
+    explanation.what_if = Some(vec![
+        row(format!("{unit} in total"), loads.map(|load| Cell::number(load, decimal(load)))),
+        row("replicas wanted", loads.map(|load| Cell::count(kpa.heads_for(load)))),
+    ]);
+    let play = |surge: Surge| surge.play(&mut kpa.run(from, surge.pods_worth(from)), from, &(question.footprint)());
+    explanation.surge = question.scenario.surge.map(play);
 }
 
-/// Hides the noise of floating point.
-fn rounded(value: f64) -> f64 {
-    (value * 1000.0).round() / 1000.0
+pub fn describe_status(revision: &Revision, status: &Status) -> Vec<String> {
+    let count = |key: &str| status.fields[key].as_i64().filter(|count| *count >= 0);
+    let (actual, desired) = (count("actualScale"), count("desiredScale"));
+    // A Service keeps its old Revisions, which say nothing about today.
+    if !revision.is_reachable && actual.unwrap_or(0) == 0 {
+        return Vec::new();
+    }
+    if status.conditions().next().is_none() && actual.is_none() {
+        return vec![NO_REPORT.into()];
+    }
+    let idle = status.failing("Active").filter(|active| active.reason() == "NoTraffic");
+    let fault = status.condition("Ready").filter(|ready| !ready.is("true") && ready.reason() != "NoTraffic");
+    let fault = fault.map(|ready| format!("Not ready{}{}.", status.since(ready.changed()), ready.cause()));
+    let max = revision.hpa_spec().max.value;
+    let scale = actual.zip(desired).map(|(actual, desired)| match idle {
+        Some(idle) => {
+            format!("No request has come{}, and it runs {}.", status.since(idle.changed()), so_many(actual, "pod"))
+        }
+        None if Some(desired) == max => format!("At its maximum of {}, with {actual} ready.", so_many(desired, "pod")),
+        None => format!("Wants {}, and has {actual} ready.", so_many(desired, "pod")),
+    });
+    fault.into_iter().chain(scale).collect()
 }

@@ -89,7 +89,9 @@ fn check_initial_scale(revision: &Revision, spec: &HpaSpec, findings: &mut Findi
     } else if let Some(max) = spec.max.value.filter(|max| count > *max)
         && revision.scaler != Scaler::Others
     {
-        let message = format!("the initial scale {count} is above the maximum, so the Revision stops at {max}");
+        let message = format!(
+            "the initial scale {count} is above the maximum, so the Revision starts with {count} pods and is then cut to {max}"
+        );
         findings.add(Finding::new(&COUNT_ABOVE_MAX, initial.field, message, "lower it, or raise max-scale"));
     }
 }

@@ -1,21 +1,26 @@
-//! What the simplescale kinds will do.
+//! What the simplescale kinds will do, and what they are doing now.
 
 use serde_json::{Value, json};
 
 use super::{
     autoscaler::SimpleAutoScaler,
+    controller::{self, Outcome},
     factor::{PUBLISHED_AT, ScaleFactor},
     policy::Policy,
 };
 use crate::{
     document::Field,
     families::{
-        explanation::{Explanation, Question, or_unknown},
+        explanation::{Cell, Explanation, MAX_LISTED, Question, or_unknown, row},
         family::Autoscaler,
         patch::Patch,
+        status::{self, NO_REPORT, Status},
     },
     model::{claims::Choice, view::Content},
-    values::{Factor, Quantity, names, text::quoted},
+    values::{
+        Factor, Quantity, names,
+        text::{plain, quoted},
+    },
 };
 
 /// Values are shown for so many of the workloads that a selector matches.
@@ -23,7 +28,8 @@ const MAX_WORKLOADS: usize = 20;
 const WHAT_IF_FACTORS: [&str; 4] = ["0.5", "0.8", "1.25", "2"];
 
 pub fn autoscaler(model: &SimpleAutoScaler, question: &Question, spec: Value) -> Explanation {
-    let mut explanation = Explanation::default();
+    let surge_obstacle = Some("it follows a scale factor, so use --factor");
+    let mut explanation = Explanation { takes_factor: true, surge_obstacle, ..Explanation::default() };
     explanation.detail("spec", spec);
     let target = model.claimed_target();
     let workloads: Vec<_> =
@@ -36,15 +42,16 @@ pub fn autoscaler(model: &SimpleAutoScaler, question: &Question, spec: Value) ->
     });
 
     let factors: Vec<Factor> = WHAT_IF_FACTORS.iter().filter_map(|factor| factor.parse().ok()).collect();
-    let heading =
-        ["policy".to_owned(), "now".to_owned()].into_iter().chain(factors.iter().map(|factor| format!("x{factor}")));
-    let (mut table, mut changes) = (vec![heading.collect::<Vec<_>>()], Vec::new());
+    let columns = factors.iter().map(|factor| Cell::number(factor.approximate(), format!("x{factor}")));
+    let (mut table, mut changes) =
+        (vec![row("policy", std::iter::once(Cell::label("now")).chain(columns))], Vec::new());
+    let mut has_unwritable = false;
     for (index, policy) in model.policies.iter().enumerate() {
         let name = policy.effective_name().unwrap_or("?");
         // A hash is a poor name to read.
         let shown_name = if name == names::md5_hex(policy.field.literal()) { index.to_string() } else { name.into() };
         explanation.say(describe(&shown_name, policy));
-        let factor = question.factor.or_else(|| published_factor(policy, question));
+        let factor = question.scenario.factor.as_ref().or_else(|| published_factor(policy, question));
         let Some(slot) = policy.path.as_ref().map(|path| path.slot(policy.field.literal())) else { continue };
         for (entry, workload) in &workloads {
             let Some(current) = slot.value_in(workload).known() else { continue };
@@ -52,18 +59,25 @@ pub fn autoscaler(model: &SimpleAutoScaler, question: &Question, spec: Value) ->
             if let Some(factor) = factor
                 && let Some(next) = next_value(policy, current, factor)
             {
-                explanation
-                    .say(format!("At the factor {factor}, policy {label} goes from {current} to an estimated {next}."));
-                let mut change =
-                    json!({"policy": name, "current": current, "factor": factor.to_string(), "next": next});
+                let outcome = controller::apply(policy, current, factor);
+                explanation.lines.extend(outcome.map(|outcome| describe_change(&label, current, factor, outcome)));
+                let written = outcome.map(|outcome| outcome.value(current));
+                let mut change = json!({
+                    "policy": name, "current": current, "factor": factor.to_string(), "next": next, "written": written,
+                });
                 if is_selector {
                     change["target"] = entry.name.as_str().into();
                 }
                 changes.push(change);
             }
-            let values = factors.iter().map(|factor| or_unknown(next_value(policy, current, factor)));
-            table.push([label, current.to_string()].into_iter().chain(values).collect());
+            let outcomes: Vec<_> = factors.iter().map(|factor| controller::apply(policy, current, factor)).collect();
+            has_unwritable |= outcomes.iter().any(|outcome| matches!(outcome, Some(Outcome::Unwritable(_))));
+            let values = outcomes.iter().map(|outcome| outcome.map(|outcome| outcome.value(current)));
+            table.push(row(label, std::iter::once(Some(current)).chain(values).map(Cell::quantity)));
         }
+    }
+    if has_unwritable {
+        explanation.say("Where a product is no whole number of replicas, the controller fails and the count stays.");
     }
     explanation.what_if = (table.len() > 1).then_some(table);
     if !changes.is_empty() {
@@ -73,15 +87,63 @@ pub fn autoscaler(model: &SimpleAutoScaler, question: &Question, spec: Value) ->
 }
 
 pub fn factor(model: &ScaleFactor, spec: Value) -> Explanation {
-    let mut explanation = Explanation::default();
+    let mut explanation = Explanation { surge_obstacle: Some("it scales nothing itself"), ..Explanation::default() };
     explanation.detail("spec", spec);
     let query = model.query.unwrap_or("?").split_whitespace().collect::<Vec<_>>().join(" ");
     let (desired, cooldown) = (or_unknown(model.desired_value.text()), or_unknown(model.cooldown.text()));
     explanation
         .say(format!("Divides the result of {} by {desired} and publishes that as {PUBLISHED_AT}.", quoted(&query)));
     let scope = or_unknown(model.min_scope());
-    explanation.say(format!("Ignores a result within {scope}% of that value, and waits {cooldown} between changes."));
+    explanation.say(format!(
+        "Publishes 1, which changes nothing, if the new factor is within {scope}% of the last one. \
+        Waits {cooldown} between changes."
+    ));
     explanation
+}
+
+pub fn autoscaler_status(status: &Status) -> Vec<String> {
+    let mut lines = failed_conditions(status);
+    for resource in status::items(&status.fields["resources"]) {
+        lines.extend(status::items(&resource["resourceFields"]).iter().filter_map(|field| {
+            let [current, desired] =
+                ["currentFieldValue", "desiredFieldValue"].map(|key| status::quantity(&field[key]));
+            let (path, current, desired) = (plain(field["path"].as_str()?), current?, desired?);
+            Some(format!("Has read {current} at {path}, and wants {desired}."))
+        }));
+    }
+    lines.truncate(MAX_LISTED);
+    lines
+}
+
+pub fn factor_status(status: &Status) -> Vec<String> {
+    let published = status.fields["scaleFactor"].as_str().filter(|factor| !factor.is_empty());
+    let mut lines = failed_conditions(status);
+    lines.extend(published.map(|factor| format!("Publishes the factor {}.", plain(factor))));
+    lines
+}
+
+fn failed_conditions(status: &Status) -> Vec<String> {
+    if status.fields.as_object().is_none_or(|fields| fields.is_empty()) {
+        return vec![NO_REPORT.into()];
+    }
+    let failed = status.conditions().filter(|condition| condition.is("false")).take(MAX_LISTED);
+    failed
+        .map(|condition| format!("The controller's step {} failed{}.", plain(condition.name()), condition.cause()))
+        .collect()
+}
+
+fn describe_change(policy: &str, current: Quantity, factor: &Factor, outcome: Outcome) -> String {
+    let start = format!("At the factor {factor}, policy {policy}");
+    match outcome {
+        Outcome::Written(next) if next == current => format!("{start} stays at {current}."),
+        Outcome::Written(next) => format!("{start} goes from {current} to {next}."),
+        Outcome::Ignored => format!("{start} stays at {current}: the controller ignores a factor of 0."),
+        Outcome::Unwritable(product) => {
+            format!(
+                "{start} stays at {current}: the controller arrives at {product}, which it cannot write as a count."
+            )
+        }
+    }
 }
 
 /// The spec as the API server will store it.
@@ -93,15 +155,16 @@ pub fn defaulted_spec(model: &dyn Autoscaler, spec: Field) -> Value {
 
 fn describe(name: &str, policy: &Policy) -> String {
     let (up, down) = (or_unknown(policy.upscale_window.text()), or_unknown(policy.downscale_window.text()));
-    let pace = match policy.mode.text() {
-        Some("onlyUpScale") => format!("only upward, at most every {up}"),
-        Some("onlyDownScale") => format!("only downward, at most every {down}"),
-        _ => format!("up at most every {up} and down every {down}"),
+    let mode = match policy.mode.text() {
+        Some(mode @ ("onlyUpScale" | "onlyDownScale")) => {
+            format!(" It goes both ways: the controller never reads the mode {mode}.")
+        }
+        _ => String::new(),
     };
     let (min, max) = (or_unknown(policy.min.effective().value), or_unknown(policy.max.effective().value));
     let source = or_unknown(policy.factor_object.and_then(|object| object.reference()));
     format!(
-        "Policy {name} multiplies {} by the factor of {source}, within {min} to {max}, {pace}.",
+        "Policy {name} multiplies {} by the factor of {source}, within {min} to {max}, up at most every {up} and down every {down}.{mode}",
         policy.field.literal()
     )
 }
@@ -114,6 +177,7 @@ fn published_factor<'a>(policy: &Policy, question: &Question<'a>) -> Option<&'a 
     }
 }
 
+/// What the policy means: the exact product, rounded down, within its bounds and its mode.
 fn next_value(policy: &Policy, current: Quantity, factor: &Factor) -> Option<Quantity> {
     let (min, max) = policy.min.effective().value.zip(policy.max.effective().value)?;
     // Only a product that is too large fails here, and the maximum would cut it anyway.
