@@ -17,6 +17,7 @@ mod installation;
 mod kept_values;
 mod metrics_apis;
 mod modes;
+mod on_call;
 mod rivals;
 mod simplescale;
 mod watches;

@@ -72,6 +72,11 @@ impl<'a> Kpa<'a> {
         self.decider.initial_scale.max(self.min)
     }
 
+    /// The count to reason from, while there is some load.
+    pub fn start(&self, replicas: Option<i64>) -> i64 {
+        self.bounded(self.activated(1, replicas.unwrap_or(self.first_pods()))).max(1)
+    }
+
     /// Where a steady load, in total, takes the count.
     pub fn heads_for(&self, load: f64) -> i64 {
         let needed = pods_for(load / self.decider.target_value);

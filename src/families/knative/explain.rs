@@ -98,7 +98,7 @@ fn explain_kpa(revision: &Revision, spec: &HpaSpec, question: &Question, explana
         percent(decider.target_value / decider.total_value),
         decimal(decider.total_value),
     ));
-    let from = kpa.bounded(spec.replicas(question).unwrap_or(kpa.first_pods())).max(1);
+    let from = kpa.start(spec.replicas(question));
     let burst = kpa.panics_above(from);
     let each = if from > 1 { format!(" in total ({} per pod)", decimal(burst / from as f64)) } else { String::new() };
     explanation.say(format!(
@@ -118,7 +118,8 @@ fn explain_kpa(revision: &Revision, spec: &HpaSpec, question: &Question, explana
         explanation.say(format!("Waits {} before it scales down.", span(decider.scale_down_delay_seconds)));
     }
     if kpa.min == 0 {
-        let end = Course::play(&mut kpa.run(1, 0.0), 1, Delays::default()).end();
+        let fewest = kpa.start(Some(1));
+        let end = Course::play(&mut kpa.run(fewest, 0.0), fewest, Delays::default()).end();
         let when = if end.replicas == 0 { format!("about {}", span(end.seconds)) } else { "more than a day".into() };
         explanation.say(format!("Removes the last pod {when} after the last request."));
     }
