@@ -12,6 +12,7 @@ use super::{
 
 /// Aliases may repeat this many values in a file, and one more for each byte of it.
 pub const ALIAS_ALLOWANCE: usize = 1_000_000;
+const KEY_IS_NO_TEXT: &str = "a key must be plain text";
 
 /// Reads every document of a stream. A broken one does not hide the others.
 pub fn read_file(text: &str) -> Vec<Result<Document, SyntaxError>> {
@@ -51,6 +52,7 @@ pub(super) fn read_document(file: &str, start: usize, yaml: &str, alias_share: u
             builder: Builder::new(Author::Person, yaml.len() * 4),
             frames: Vec::new(),
             anchors: foldhash::HashMap::default(),
+            anchored_texts: foldhash::HashMap::default(),
             alias_allowance: yaml.len() + alias_share,
         };
         let offset = |marker: &granit_parser::Marker| start + marker.byte_offset().unwrap_or_default();
@@ -86,6 +88,8 @@ struct YamlReader<'a> {
     builder: Builder,
     frames: Vec<Frame>,
     anchors: foldhash::HashMap<usize, u32>,
+    /// The anchored scalars, for an alias that stands as a key.
+    anchored_texts: foldhash::HashMap<usize, String>,
     alias_allowance: usize,
 }
 
@@ -100,26 +104,24 @@ impl YamlReader<'_> {
             Event::Scalar { value, .. } if wants_key && value.starts_with('\u{a0}') => {
                 fault("the indentation is not plain spaces")
             }
-            Event::Scalar { value, style, .. } if wants_key => {
+            Event::Scalar { value, style, anchor_id, .. } if wants_key => {
+                let value = self.scalar_text(value, anchor_id, &source);
                 let is_merge = value == "<<" && matches!(style, ScalarStyle::Plain { .. });
-                self.frames.pop();
-                self.frames.push(if is_merge { Frame::Merge(self.builder.len() as u32) } else { Frame::Value });
-                self.builder.key(&value);
-                self.builder.key_source(source);
+                self.key(&value, if is_merge { Frame::Merge(self.builder.len() as u32) } else { Frame::Value }, source);
                 Ok(())
             }
-            Event::MappingStart { .. } | Event::SequenceStart { .. } | Event::Alias { .. } if wants_key => {
-                fault("a key must be plain text")
+            Event::Alias { anchor_id, .. } if wants_key => {
+                let Some(key) = self.anchored_texts.get(&anchor_id).cloned() else { return fault(KEY_IS_NO_TEXT) };
+                self.charge(key.len(), offset)?;
+                self.key(&key, Frame::Value, source);
+                Ok(())
             }
+            Event::MappingStart { .. } | Event::SequenceStart { .. } if wants_key => fault(KEY_IS_NO_TEXT),
             Event::DocumentStart { .. } if self.builder.len() > 0 => {
                 fault("a second document needs a `---` line before it")
             }
-            Event::Scalar { mut value, style, anchor_id, tag, .. } => {
-                if let Some(rest) = value.strip_prefix(yaml_leniency::PERCENT_STAND_IN)
-                    && self.file.as_bytes().get(offset) == Some(&b'%')
-                {
-                    value = format!("%{rest}").into();
-                }
+            Event::Scalar { value, style, anchor_id, tag, .. } => {
+                let value = self.scalar_text(value, anchor_id, &source);
                 let is_typed = match tag.as_ref().and_then(|tag| tag.core_suffix()) {
                     Some(suffix) => matches!(suffix, "int" | "float" | "bool" | "null"),
                     None => matches!(style, ScalarStyle::Plain { .. }),
@@ -150,6 +152,21 @@ impl YamlReader<'_> {
         }
     }
 
+    fn scalar_text<'t>(&mut self, parsed: Cow<'t, str>, anchor_id: usize, source: &Range<usize>) -> Cow<'t, str> {
+        let text = yaml_leniency::restored(parsed, self.file.get(source.clone()).unwrap_or_default());
+        if anchor_id != 0 {
+            self.anchored_texts.insert(anchor_id, text.to_string());
+        }
+        text
+    }
+
+    fn key(&mut self, key: &str, next: Frame, source: Range<usize>) {
+        self.frames.pop();
+        self.frames.push(next);
+        self.builder.key(key);
+        self.builder.key_source(source);
+    }
+
     fn anchor(&mut self, anchor_id: usize) {
         if anchor_id != 0 {
             self.anchors.insert(anchor_id, self.builder.len() as u32);
@@ -172,11 +189,14 @@ impl YamlReader<'_> {
     }
 
     fn charge_for_copy(&mut self, node: u32, offset: usize) -> Result<(), SyntaxError> {
-        let fault = |cause: String| SyntaxError { cause, offset };
-        let size = self.builder.size_of(node).ok_or_else(|| fault("an alias stands inside its own anchor".into()))?;
-        let left = self.alias_allowance.checked_sub(size);
+        let inside_itself = || SyntaxError { cause: "an alias stands inside its own anchor".into(), offset };
+        self.charge(self.builder.size_of(node).ok_or_else(inside_itself)?, offset)
+    }
+
+    fn charge(&mut self, size: usize, offset: usize) -> Result<(), SyntaxError> {
+        let cause = || format!("aliases expand past the limit of {ALIAS_ALLOWANCE} values a file");
         self.alias_allowance =
-            left.ok_or_else(|| fault(format!("aliases expand past the limit of {ALIAS_ALLOWANCE} values a file")))?;
+            self.alias_allowance.checked_sub(size).ok_or_else(|| SyntaxError { cause: cause(), offset })?;
         Ok(())
     }
 }

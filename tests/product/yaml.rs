@@ -52,6 +52,21 @@ fn a_comment_needs_no_space_after_a_token_that_has_ended() {
 }
 
 #[test]
+fn what_only_kubectl_s_parser_allows_is_read_as_it_does() {
+    let cases = [
+        ("a: [-, b, {c: -}, -]", json!(["-", "b", {"c": "-"}, "-"])),
+        ("a: [\n\tb,\n\t\t'c'\n\t]", json!(["b", "c"])),
+        (r#"a: ["it\'s", "\\'", 'b\', {"\'": 1}]"#, json!(["it's", "\\'", "b\\", {"'": 1}])),
+        ("a: # one\n# two\n|\n  text\n", json!("text\n")),
+        ("a: {name: &key app, *key : web}", json!({"name": "app", "app": "web"})),
+    ];
+    for (text, value) in cases {
+        assert_eq!(read(text), json!({"a": value}), "{text}");
+    }
+    assert!(error("a:\n\tb: 1").contains("tab"));
+}
+
+#[test]
 fn marks_in_queries_and_addresses_are_no_placeholders() {
     for text in ["{__name__='up'}", "a < b and c > d", "caf%C3%A9", "Queue__HOST__Name", "70%", "__"] {
         assert_eq!(yaml::read_file(&format!("{text:?}")).remove(0).unwrap().root().text(), Some(text));
