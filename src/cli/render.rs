@@ -42,6 +42,14 @@ pub struct RenderArguments {
     values: Vec<PathBuf>,
 }
 
+/// Which overlays and charts are worth a render.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    WithAutoscalers,
+    /// Any workload may concern an autoscaler that is only in the cluster.
+    All,
+}
+
 /// What is to be read of a tree, and what will be missing from that.
 #[derive(Default)]
 pub struct Plan {
@@ -74,17 +82,17 @@ struct Planner {
 }
 
 impl RenderArguments {
-    pub fn plan(&self, tree: Tree, namespace: Option<&str>) -> anyhow::Result<Plan> {
+    pub fn plan(&self, tree: Tree, wanted: Wanted, namespace: Option<&str>) -> anyhow::Result<Plan> {
         for file in &self.values {
             std::fs::File::open(file).with_context(|| format!("cannot read --values {}", file.display()))?;
         }
         ensure!(self.values.is_empty() || !tree.charts.is_empty(), "--values needs a folder that holds a chart");
         let paths = Paths::new(&tree.roots);
-        let overlays = kustomization::overlays(&tree.kustomizations, &paths);
-        let charts = chart::charts(&tree, &self.values, &paths);
+        let overlays = kustomization::overlays(&tree.kustomizations, wanted, &paths);
+        let charts = chart::charts(&tree, &self.values, wanted, &paths);
 
-        let overlay_jobs = overlays.iter().filter(|it| it.may_hold_autoscaler).map(Job::Overlay);
-        let chart_jobs = charts.iter().filter(|it| it.may_hold_autoscaler);
+        let overlay_jobs = overlays.iter().filter(|it| it.is_wanted).map(Job::Overlay);
+        let chart_jobs = charts.iter().filter(|it| it.is_wanted);
         let chart_jobs =
             chart_jobs.flat_map(|chart| chart.values.iter().map(move |it| Job::Chart(chart, it.as_deref())));
         let mut results = self.run_all(&overlay_jobs.chain(chart_jobs).collect::<Vec<_>>(), namespace).into_iter();
@@ -92,10 +100,10 @@ impl RenderArguments {
         let mut planner = Planner::default();
         planner.plan.gaps.extend(tree.dangling_links.iter().map(|link| Gap::DanglingLink(paths::tidy(link))));
         for overlay in &overlays {
-            planner.add_overlay(overlay, overlay.may_hold_autoscaler.then(|| results.next()).flatten());
+            planner.add_overlay(overlay, overlay.is_wanted.then(|| results.next()).flatten());
         }
         for chart in &charts {
-            let count = if chart.may_hold_autoscaler { chart.values.len() } else { 0 };
+            let count = if chart.is_wanted { chart.values.len() } else { 0 };
             planner.add_chart(chart, results.by_ref().take(count).collect());
         }
         let with_autoscalers =
@@ -161,11 +169,11 @@ impl Planner {
                 }
             }
         }
-        if let Some(lack) = chart.lack_of_dependencies().filter(|_| chart.may_hold_autoscaler && !is_unrendered) {
+        if let Some(lack) = chart.lack_of_dependencies().filter(|_| chart.is_wanted && !is_unrendered) {
             self.plan.gaps.push(Gap::PartlyRendered(chart.label(None), lack));
         }
         for template in &chart.templates {
-            if chart.may_hold_autoscaler && !is_unrendered && template.autoscalers > 0 && !template.is_among(&sources) {
+            if chart.is_wanted && !is_unrendered && template.autoscalers > 0 && !template.is_among(&sources) {
                 self.plan.gaps.push(Gap::SwitchedOff(template.shown.clone(), template.autoscalers));
             }
             self.decide([&template.real], if is_unrendered { Fate::Template } else { Fate::Dropped });

@@ -22,7 +22,7 @@ use super::{
     engine_arguments::EngineArguments,
     input::{self, Exclusions, Grouping, Tree},
     output::tell,
-    render::RenderArguments,
+    render::{RenderArguments, Wanted},
 };
 use crate::{cluster::Access, engine::Engine};
 
@@ -79,7 +79,8 @@ impl SourceArguments {
         let access = self.access.access();
         ensure!(self.cluster || access == Access::default(), "--context and --kubeconfig need --cluster");
         let (engine, namespace) = (self.engine()?, self.namespace.as_deref());
-        let plan = self.render.plan(Tree::find(&self.paths, &Exclusions::new(&self.exclude)?), namespace)?;
+        let wanted = if self.cluster && purpose == Purpose::Check { Wanted::All } else { Wanted::WithAutoscalers };
+        let plan = self.render.plan(Tree::find(&self.paths, &Exclusions::new(&self.exclude)?), wanted, namespace)?;
         let sets = input::group(plan.inputs, if self.together { Grouping::OneSet } else { Grouping::ByFolder });
         let inspector = Inspector { engine: &engine, namespace, purpose };
         let outcome = if self.cluster {

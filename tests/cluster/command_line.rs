@@ -8,8 +8,8 @@ use crate::{
         cluster::{ADMIN_TOKEN, Cluster},
         net,
         objects::{self, with},
-        process::{Ran, run},
-        scalegate,
+        process::{Ran, Scratch, run},
+        scalegate, tools,
     },
 };
 
@@ -59,6 +59,24 @@ fn files_are_laid_over_the_cluster() {
 
     let rival = check_over(cluster, &objects::hpa("overlay", "planned", "web")).success();
     assert_eq!(findings(&rival, "overlay"), ["planned warning competing-autoscalers"]);
+}
+
+#[test]
+fn an_overlay_without_an_autoscaler_is_rendered_for_those_of_the_cluster() {
+    let Some(Installation { cluster, .. }) = shared("rendered") else { return };
+    let workload = objects::deployment("rendered", "web");
+    cluster.create(&workload).success();
+    cluster.create(&objects::hpa("rendered", "live", "web")).success();
+
+    let overlay = Scratch::create();
+    let patch = "- {op: remove, path: /spec/template/spec/containers/0/resources}";
+    let patches = [json!({"target": {"kind": "Deployment"}, "patch": patch})];
+    overlay.write("kustomization.yaml", json!({"resources": ["web.json"], "patches": patches}).to_string());
+    overlay.write("web.json", workload.to_string());
+    let mut command = scalegate();
+    command.env("PATH", tools::path("kubectl").parent().unwrap()).current_dir(overlay.path());
+    let ran = cluster.run(command, &["check", ".", "--cluster", "--format=json"], "").success();
+    assert_eq!(findings(&ran, "rendered"), ["web warning missing-requests"]);
 }
 
 #[test]

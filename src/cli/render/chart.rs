@@ -11,7 +11,7 @@ use foldhash::{HashMap, HashSet};
 use ignore::WalkBuilder;
 
 use super::{
-    dependencies,
+    Wanted, dependencies,
     paths::{self, Paths},
     program::{self, Failure},
     signs,
@@ -36,7 +36,7 @@ pub struct Chart {
     pub values: Vec<Option<PathBuf>>,
     /// Those of its unpacked subcharts too.
     pub templates: Vec<Template>,
-    pub may_hold_autoscaler: bool,
+    pub is_wanted: bool,
     real: PathBuf,
     shown: PathBuf,
     missing_dependencies: Vec<String>,
@@ -50,7 +50,7 @@ pub struct Template {
     inner: PathBuf,
 }
 
-pub fn charts(tree: &Tree, named_values: &[PathBuf], paths: &Paths) -> Vec<Chart> {
+pub fn charts(tree: &Tree, named_values: &[PathBuf], wanted: Wanted, paths: &Paths) -> Vec<Chart> {
     if tree.charts.is_empty() {
         return Vec::new();
     }
@@ -69,7 +69,7 @@ pub fn charts(tree: &Tree, named_values: &[PathBuf], paths: &Paths) -> Vec<Chart
     let mut seen = HashSet::default();
     let tops = tree.charts.iter().filter_map(|folder| Some((folder, files.get(folder.as_path())?)));
     let tops = tops.filter(|(folder, _)| seen.insert(paths::real(folder)));
-    tops.map(|(folder, files)| Chart::read(folder, files, named_values, paths)).collect()
+    tops.map(|(folder, files)| Chart::read(folder, files, named_values, wanted, paths)).collect()
 }
 
 /// Whether the file is below a chart's `templates` folder.
@@ -88,7 +88,7 @@ pub fn name_of(folder: &Path) -> Option<String> {
 }
 
 impl Chart {
-    fn read(folder: &Path, files: &[&Path], named_values: &[PathBuf], paths: &Paths) -> Self {
+    fn read(folder: &Path, files: &[&Path], named_values: &[PathBuf], wanted: Wanted, paths: &Paths) -> Self {
         let (real, mut templates, mut values) = (paths::real(folder), Vec::new(), vec![None]);
         for (file, inner) in files.iter().filter_map(|file| Some((*file, file.strip_prefix(folder).ok()?))) {
             if is_template(file) {
@@ -107,11 +107,12 @@ impl Chart {
         let is_library =
             read_document(&real.join(CHART_NAME)).is_some_and(|it| it.root().get("type").literal() == "library");
         let missing_dependencies = dependencies::missing_in(&real);
-        let may_hold_autoscaler = !is_library
-            && (!missing_dependencies.is_empty()
+        let is_wanted = !is_library
+            && (wanted == Wanted::All
+                || !missing_dependencies.is_empty()
                 || values.iter().flatten().any(|file| signs::may_hold_autoscaler(&signs::text_of(file)))
                 || may_hold_autoscaler(&real));
-        Self { values, templates, may_hold_autoscaler, shown: paths.shown(&real), real, missing_dependencies }
+        Self { values, templates, is_wanted, shown: paths.shown(&real), real, missing_dependencies }
     }
 
     pub fn label(&self, values: Option<&Path>) -> PathBuf {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 
 use super::{
+    Wanted,
     paths::{self, Paths},
     program::{self, Failure},
     signs,
@@ -40,7 +41,7 @@ pub struct Overlay {
     pub resources: Vec<PathBuf>,
     /// Real paths of patches and settings.
     pub other_files: Vec<PathBuf>,
-    pub may_hold_autoscaler: bool,
+    pub is_wanted: bool,
     pub changes_objects: bool,
     folder: PathBuf,
     file: PathBuf,
@@ -63,7 +64,7 @@ struct Kustomization {
     obstacle: Option<Failure>,
 }
 
-pub fn overlays(folders: &[PathBuf], paths: &Paths) -> Vec<Overlay> {
+pub fn overlays(folders: &[PathBuf], wanted: Wanted, paths: &Paths) -> Vec<Overlay> {
     let folders: Vec<_> = folders.iter().map(|folder| paths::real(folder)).collect();
     let (mut all, mut pending) = (HashMap::default(), folders.clone());
     while let Some(folder) = pending.pop() {
@@ -81,7 +82,7 @@ pub fn overlays(folders: &[PathBuf], paths: &Paths) -> Vec<Overlay> {
         if !reached.contains(folder) {
             let parts = parts_of(folder, &all);
             reached.extend(parts.iter().map(|(folder, _)| *folder));
-            overlays.push(Overlay::new(folder, parts.into_iter().map(|(_, part)| part), paths));
+            overlays.push(Overlay::new(folder, parts.into_iter().map(|(_, part)| part), wanted, paths));
         }
     }
     overlays
@@ -102,8 +103,9 @@ fn parts_of<'a>(top: &PathBuf, all: &'a HashMap<PathBuf, Kustomization>) -> Vec<
 }
 
 impl Overlay {
-    fn new<'a>(folder: &Path, parts: impl Iterator<Item = &'a Kustomization>, paths: &Paths) -> Self {
-        let mut overlay = Self { label: paths.shown(folder), folder: folder.into(), ..Self::default() };
+    fn new<'a>(folder: &Path, parts: impl Iterator<Item = &'a Kustomization>, wanted: Wanted, paths: &Paths) -> Self {
+        let is_wanted = wanted == Wanted::All;
+        let mut overlay = Self { label: paths.shown(folder), folder: folder.into(), is_wanted, ..Self::default() };
         for (index, part) in parts.enumerate() {
             if index == 0 {
                 overlay.file = paths.shown(&part.file);
@@ -113,7 +115,7 @@ impl Overlay {
             overlay.other_files.extend_from_slice(&part.other_files);
             let shown = |patch: &Patch| Patch { file: paths.shown(&patch.file), ..patch.clone() };
             overlay.patches.extend(part.patches.iter().rev().map(shown));
-            overlay.may_hold_autoscaler |= part.may_hold_autoscaler;
+            overlay.is_wanted |= part.may_hold_autoscaler;
             overlay.changes_objects |= part.changes_objects;
             overlay.obstacle = overlay.obstacle.or_else(|| part.obstacle.clone());
         }
