@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -20,9 +20,17 @@ use crate::model::rule::Severity;
 
 const VERSION: u32 = 1;
 
-/// How many findings of each identity and severity are accepted.
+/// How many findings of each identity and severity are accepted. Each render may have that many, so that an overlay
+/// gets the same result alone as beside the others.
 #[derive(Default)]
-pub struct Baseline(BTreeMap<(Identity, Severity), usize>);
+pub struct Baseline(BTreeMap<(Identity, Severity), Allowance>);
+
+#[derive(Default)]
+struct Allowance {
+    count: usize,
+    /// By the name of the render, which is empty for files that are read as they are.
+    used: HashMap<String, usize>,
+}
 
 #[derive(Deserialize)]
 struct Header {
@@ -43,10 +51,15 @@ struct Entry {
 }
 
 impl Baseline {
+    /// This and `take` need the findings of each render apart, since their objects may differ in name.
     pub fn of(findings: &[Located]) -> Self {
         let mut baseline = Self::default();
         for located in findings {
-            *baseline.0.entry((Identity::of(located), located.ruling.severity())).or_default() += 1;
+            let allowance = baseline.0.entry((Identity::of(located), located.ruling.severity())).or_default();
+            *allowance.used_by(located) += 1;
+        }
+        for allowance in baseline.0.values_mut() {
+            *allowance = Allowance::of(allowance.most_used());
         }
         baseline
     }
@@ -57,15 +70,18 @@ impl Baseline {
             let Header { version } = serde_json::from_slice(&bytes)?;
             ensure!(version == VERSION, "it has version {version}, and this scalegate reads version {VERSION}");
             let Stored { findings } = serde_json::from_slice(&bytes)?;
-            Ok(Self(findings.into_iter().map(|entry| ((entry.identity, entry.severity), entry.count)).collect()))
+            Ok(Self(findings.into_iter().map(|it| ((it.identity, it.severity), Allowance::of(it.count))).collect()))
         };
         read().with_context(|| format!("cannot read the baseline {}", path.display()))
     }
 
     /// One sorted line for each entry, so that a diff shows just what came and went.
     pub fn write(&self, path: &Path) -> anyhow::Result<()> {
-        let entries =
-            self.0.clone().into_iter().map(|((identity, severity), count)| Entry { identity, severity, count });
+        let entries = self.0.iter().map(|((identity, severity), allowance)| Entry {
+            identity: identity.clone(),
+            severity: *severity,
+            count: allowance.count,
+        });
         let lines = entries.map(|entry| Ok(format!("\n    {}", serde_json::to_string(&entry)?)));
         let lines = lines.collect::<serde_json::Result<Vec<_>>>()?.join(",");
         let text = format!("{{\n  \"version\": {VERSION},\n  \"findings\": [{lines}\n  ]\n}}\n");
@@ -76,15 +92,30 @@ impl Baseline {
     pub fn take(&mut self, located: &Located) -> bool {
         let identity = Identity::of(located);
         [located.ruling.severity(), Severity::Error].into_iter().any(|severity| {
-            let left = self.0.get_mut(&(identity.clone(), severity)).filter(|left| **left > 0);
-            left.map(|left| *left -= 1).is_some()
+            let Some(allowance) = self.0.get_mut(&(identity.clone(), severity)) else { return false };
+            let (count, used) = (allowance.count, allowance.used_by(located));
+            (*used < count).then(|| *used += 1).is_some()
         })
     }
 
     /// The entries that were not used up, although the run looked where they point.
     pub fn stale<'a>(&'a self, examined: &'a Examined) -> impl Iterator<Item = &'a Identity> {
-        let unused = self.0.iter().filter(|(_, left)| **left > 0).map(|((identity, _), _)| identity);
+        let unused = self.0.iter().filter(|(_, it)| it.most_used() < it.count).map(|((identity, _), _)| identity);
         unused.filter(|identity| examined.covers(identity))
+    }
+}
+
+impl Allowance {
+    fn of(count: usize) -> Self {
+        Self { count, used: HashMap::default() }
+    }
+
+    fn most_used(&self) -> usize {
+        self.used.values().copied().max().unwrap_or(0)
+    }
+
+    fn used_by(&mut self, located: &Located) -> &mut usize {
+        self.used.entry(located.shown_by.concat()).or_default()
     }
 }
 

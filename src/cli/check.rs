@@ -96,6 +96,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         }
     }
     let Checked { findings, mut summary, repairs, .. } = checked;
+    let findings = places::merge_renders(findings);
+    let is_left_unfixed = |located: &Located| !located.shown_by.is_empty() && located.ruling.finding.fix.is_some();
+    if (arguments.fix || arguments.diff) && findings.iter().any(is_left_unfixed) {
+        tell("note", "--fix does not edit what was rendered; add --no-render to mend the files of overlays");
+    }
     summary.errors = findings.iter().filter(|located| located.ruling.is_error()).count();
     summary.warnings = findings.len() - summary.errors;
 
@@ -138,16 +143,14 @@ fn check(arguments: &Arguments) -> anyhow::Result<(Checked, Outcome<Checked>)> {
         all.examined.add(part.examined);
     }
     all.examined.leave_out(&outcome.problems);
-    all.findings = places::merge_renders(all.findings);
     fix::keep_one_for_each_file(&mut all.repairs);
     Ok((all, outcome))
 }
 
 impl Checked {
     fn leave_out(&mut self, baseline: &mut Baseline) {
-        let all = self.findings.len();
-        self.findings.retain(|located| !baseline.take(located));
-        self.summary.in_baseline = all - self.findings.len();
+        let accepted = self.findings.extract_if(.., |located| baseline.take(located)).collect();
+        self.summary.in_baseline = places::merge_renders(accepted).len();
     }
 }
 

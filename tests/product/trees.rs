@@ -203,6 +203,60 @@ fn an_unrendered_error_is_a_warning_only_if_something_could_cure_it() {
 }
 
 #[test]
+fn an_unrendered_source_names_its_doubt_and_a_slip_or_a_raised_rule_stays_an_error() {
+    let rival = HPA.replace("name: web\n", "name: other\n").replace(": 5", ": \"1\"");
+    let folder = tree(&[
+        ("app/kustomization.yaml", "resources: [hpa.yaml]\nnamePrefix: eu-"),
+        ("app/hpa.yaml", &format!("{HPA}---\n{rival}")),
+        ("config", "rules: {min-above-max: error}"),
+    ]);
+    let ran = check(&mut with_stand_ins(&folder), &folder, &["--format=json"]);
+    let expected = [
+        "warning min-above-max app/hpa.yaml:8",
+        "warning competing-autoscalers app/hpa.yaml:15",
+        "error wrong-type app/hpa.yaml:16",
+    ];
+    assert_eq!(places(&ran), expected);
+    assert_eq!(ran.stdout.matches("(scalegate cannot see what an overlay changes)").count(), 2, "{ran:?}");
+
+    let raised = check(&mut with_stand_ins(&folder), &folder, &["--format=json", "--config=config"]);
+    assert_eq!(places(&raised)[0], "error min-above-max app/hpa.yaml:8");
+}
+
+#[test]
+fn a_baseline_holds_for_each_overlay_alone_and_beside_a_new_one() {
+    let Some(mut command) = with_renderers() else { return };
+    let folder = tree(&[
+        ("base/hpa.yaml", HPA),
+        ("base/kustomization.yaml", "resources: [hpa.yaml]"),
+        ("dev/kustomization.yaml", "resources: [../base]\nnamePrefix: dev-"),
+        ("eu/kustomization.yaml", "resources: [../base]"),
+        ("us/kustomization.yaml", "resources: [../base]"),
+    ]);
+    check(&mut command, &folder, &["--write-baseline=accepted"]).success();
+    let with_baseline = |more| check(&mut with_renderers().unwrap(), &folder, &["--baseline=accepted", more]);
+    let ran = with_baseline("--exclude=us").success();
+    assert!(ran.stdout.contains("; 1 finding in the baseline") && ran.stderr.is_empty(), "{ran:?}");
+    with_baseline("--exclude=dev").success();
+
+    // Another prefix makes another object, and only that one is new.
+    folder.write("eu/kustomization.yaml", "resources: [../base]\nnamePrefix: eu-");
+    assert_eq!(places(&with_baseline("--format=json")), ["error min-above-max base/hpa.yaml:8 eu"]);
+}
+
+#[test]
+fn fix_leaves_what_was_rendered_and_says_how_to_mend_it() {
+    let Some(mut command) = with_renderers() else { return };
+    let (quoted, mended) = (HPA.replace(": 3", ": \"9\""), HPA.replace(": 3", ": 9"));
+    let folder = tree(&[("kustomization.yaml", "resources: [hpa.yaml]"), ("hpa.yaml", &quoted)]);
+    let ran = check(&mut command, &folder, &["--fix"]).failure();
+    assert!(ran.stderr.contains("add --no-render"), "{ran:?}");
+    assert_eq!(fs::read_to_string(folder.join("hpa.yaml")).unwrap(), quoted);
+    check(&mut scalegate(), &folder, &["--fix", "--no-render"]).success();
+    assert_eq!(fs::read_to_string(folder.join("hpa.yaml")).unwrap(), mended);
+}
+
+#[test]
 fn piped_helm_output_points_at_its_template() {
     let folder = tree(&[("Chart.yaml", CHART), ("templates/hpa.yaml", &switched_template())]);
     for (chart, place) in [("web", "templates/hpa.yaml:9"), ("other", "other/templates/hpa.yaml:1")] {
