@@ -15,7 +15,8 @@ const RUNS: usize = 3;
 
 pub fn run() -> Result<()> {
     interfaces()?;
-    growth()
+    growth()?;
+    large_list()
 }
 
 fn interfaces() -> Result<()> {
@@ -76,5 +77,17 @@ fn growth() -> Result<()> {
     }
     println!();
     target("Linear: an object among 100,000 costs at most 1.5× one among 10,000", times(worst), worst <= 1.5);
+    Ok(())
+}
+
+/// As `kubectl get --output yaml` writes it.
+fn large_list() -> Result<()> {
+    let folder = Scratch::create();
+    let documents: String = (0..50_000).map(|number| App::numbered(number).with_hpa()).collect();
+    let items = documents.replace('\n', "\n  ").replace("  ---\n  ", "- ").replacen("---\n  ", "- ", 1);
+    folder.write("list.yaml", format!("apiVersion: v1\nitems:\n{}\nkind: List\n", items.trim_end()));
+    let timed = Invocation::scalegate(&["check", "--strict", "list.yaml"], folder.path()).measure(RUNS)?;
+    head("`check` on one `List` of 100,000 objects:", &["ms", "Peak MiB", "Summary"]);
+    row![millis(timed.time), mebibytes(timed.peak_memory), timed.output.success().stdout.trim()];
     Ok(())
 }

@@ -8,12 +8,12 @@ mod rendered;
 mod tree;
 
 use std::{
-    collections::BTreeMap,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 pub use file::{File, Problem, Remarks, Skip};
+use foldhash::{HashMap, HashSet};
 pub use locator::{Excerpt, Locator, Position};
 pub use objects::Written;
 pub use rendered::{Patch, PatchTarget, Recipe, Rendered};
@@ -62,8 +62,7 @@ pub enum Reading {
 
 /// Groups inputs into sets whose objects are deployed together. Each render is a set, whatever the grouping.
 pub fn group(inputs: Vec<Planned>, grouping: Grouping) -> Vec<Vec<Planned>> {
-    let (mut sets, mut renders) = (BTreeMap::<_, Vec<Planned>>::new(), Vec::new());
-    let mut seen = foldhash::HashSet::default();
+    let (mut sets, mut renders) = (HashMap::<_, Vec<Planned>>::default(), Vec::new());
     for mut planned in inputs {
         let key = match &planned.input {
             Input::Rendered(_) => {
@@ -77,11 +76,18 @@ pub fn group(inputs: Vec<Planned>, grouping: Grouping) -> Vec<Vec<Planned>> {
         if key.is_none() && planned.reading == Reading::Loose {
             planned.reading = Reading::Joined;
         }
-        if seen.insert((key.clone(), planned.input.path().to_owned())) {
-            sets.entry(key).or_default().push(planned);
-        }
+        sets.entry(key).or_default().push(planned);
     }
-    sets.into_values().chain(renders).collect()
+    let mut sets = Vec::from_iter(sets);
+    sets.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+    sets.into_iter().map(|(_, set)| without_repeats(set)).chain(renders).collect()
+}
+
+fn without_repeats(mut set: Vec<Planned>) -> Vec<Planned> {
+    let mut seen = HashSet::with_capacity_and_hasher(set.len(), Default::default());
+    set.retain(|planned| seen.insert(planned.input.path().to_owned()));
+    set.shrink_to_fit();
+    set
 }
 
 impl Input {

@@ -16,8 +16,7 @@ use crate::{document::parallel, engine::Ruling, model::finding::Finding};
 pub fn locate<'a>(set: &Set<'a>, rulings: Vec<(&'a Member, Ruling)>, format: ReportFormat) -> Vec<Located> {
     let by_member: Vec<_> = rulings.chunk_by(|(a, _), (b, _)| std::ptr::eq(*a, *b)).collect();
     let ranges = parallel::map(&by_member, |rulings| {
-        let decoded = set.decode(rulings[0].0);
-        rulings.iter().map(|(_, ruling)| decoded.document().source_range(ruling.finding.field.node)).collect::<Vec<_>>()
+        set.source_ranges(rulings[0].0, rulings.iter().map(|(_, ruling)| ruling.finding.field.node))
     });
     let mut marked: Vec<_> = rulings.into_iter().zip(ranges.into_iter().flatten()).collect();
     marked.sort_by_key(|((member, _), range)| member.file.as_ref().map(|file| (&file.name, range.start)));

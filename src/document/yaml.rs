@@ -152,6 +152,7 @@ impl YamlReader<'_> {
         }
     }
 
+    #[inline]
     fn scalar_text<'t>(&mut self, parsed: Cow<'t, str>, anchor_id: usize, source: &Range<usize>) -> Cow<'t, str> {
         let text = yaml_leniency::restored(parsed, self.file.get(source.clone()).unwrap_or_default());
         if anchor_id != 0 {

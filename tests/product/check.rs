@@ -175,6 +175,25 @@ fn a_target_in_another_folder_is_used_if_it_is_the_only_one() {
 }
 
 #[test]
+fn a_target_that_its_own_folder_scales_is_lent_too() {
+    let own = format!("{}\n{}", web_without_requests(), objects::hpa("shop", "web", "web"));
+    let files = [("apps/web.json", own), ("stage/hpa.json", objects::hpa("shop", "stage", "web").to_string())];
+    assert_eq!(outcome(&files, &["."]), expected(0, &["missing-requests"; 2]));
+}
+
+#[test]
+fn two_selectors_that_share_many_workloads_are_one_conflict() {
+    let labelled = |name| with(deployment("shop", name), json!({"metadata": {"labels": {"tier": "web"}}}));
+    let selecting = |name| {
+        let target = json!({"name": null, "selector": {"tier": "web"}});
+        with(objects::simple_autoscaler("shop", name, "load"), json!({"spec": {"targetRef": target}}))
+    };
+    let all = [labelled("a"), labelled("b"), labelled("c"), selecting("one"), selecting("two")];
+    let files = [("all.json", all.map(|object| object.to_string()).concat())];
+    assert_eq!(outcome(&files, &["all.json"]), expected(1, &["competing-autoscalers"]));
+}
+
+#[test]
 fn the_copy_of_a_target_in_the_autoscalers_own_file_wins() {
     let own = format!("{}\n{}", web_without_requests(), objects::hpa("shop", "web", "web"));
     let sound = with(deployment("shop", "web"), json!({"spec": {"replicas": null}})).to_string();

@@ -19,6 +19,7 @@ mod layers;
 mod limits;
 mod manual;
 mod order;
+mod parts;
 mod patches;
 mod relations;
 mod rules;

@@ -1,6 +1,8 @@
 //! What a folder of loose files may take from the other folders of its tree.
 
-use foldhash::HashMap;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::member::Member;
@@ -28,6 +30,8 @@ struct Mention {
     target: Option<Box<Reference>>,
     /// A namespace that is left out says nothing of where two folders go.
     may_meet_rival: bool,
+    /// Kept of a workload that its own set does not scale, since another set may well do so.
+    entry: Option<Arc<Entry>>,
 }
 
 /// A set that takes objects from others.
@@ -36,9 +40,13 @@ pub struct Borrower {
     pub loans: Vec<Loan>,
 }
 
-pub struct Loan {
-    pub set: usize,
-    pub member: usize,
+pub enum Loan {
+    Kept(Arc<Entry>),
+    /// Its set has to be read again.
+    Dropped {
+        set: usize,
+        member: usize,
+    },
 }
 
 /// A mention, and the index of its set.
@@ -55,6 +63,7 @@ pub struct Elsewhere<'a> {
 
 impl Outline {
     pub fn of(members: &[Member]) -> Self {
+        let targets: HashSet<_> = members.iter().filter_map(|it| Some(named_target(&it.entry)?.name)).collect();
         let loose = members.iter().enumerate().filter(|(_, member)| member.is_read(Reading::Loose));
         let mentions = loose.filter_map(|(index, member @ Member { kind, entry, .. })| {
             let target = named_target(entry).map(Box::new);
@@ -63,6 +72,7 @@ impl Outline {
                 kind,
                 namespace: entry.namespace.clone(),
                 name: entry.name.clone(),
+                entry: (target.is_none() && !targets.contains(&entry.name)).then(|| Arc::clone(entry)),
                 target,
                 may_meet_rival: member.names_its_namespace && !kind.is_auxiliary,
             })
@@ -92,7 +102,10 @@ impl<'a> Elsewhere<'a> {
         let borrower = |(set, outline): (usize, &'a Outline)| {
             let needed = outline.0.iter().filter_map(|mention| self.needed_by(mention)).flatten().flatten();
             let foreign = needed.filter(|(lender, _)| *lender != set);
-            Borrower { set, loans: foreign.map(|(set, mention)| Loan { set, member: mention.member }).collect() }
+            let loan = |(set, Mention { entry, member, .. }): Placed| {
+                entry.clone().map_or(Loan::Dropped { set, member: *member }, Loan::Kept)
+            };
+            Borrower { set, loans: foreign.map(loan).collect() }
         };
         self.outlines.iter().enumerate().map(borrower).filter(|it| !it.loans.is_empty()).collect()
     }

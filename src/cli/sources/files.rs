@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use foldhash::HashMap;
 
 use super::{
-    elsewhere::{Elsewhere, Outline},
+    elsewhere::{Elsewhere, Loan, Outline},
     member::{Inspector, Member},
     outcome::Outcome,
     set::{self, Set, Surroundings},
@@ -31,14 +31,19 @@ pub fn run<T: Send>(inspector: Inspector, sets: &[Vec<Planned>], work: impl Fn(&
 
     // Only now is it known which folders take something from others. Those are judged once more.
     let borrowers = Elsewhere::new(&outlines).borrowers();
-    let lenders: BTreeSet<usize> = borrowers.iter().flat_map(|it| &it.loans).map(|loan| loan.set).collect();
+    let loans = borrowers.iter().flat_map(|borrower| &borrower.loans);
+    let lenders: BTreeSet<usize> =
+        loans.filter_map(|loan| if let Loan::Dropped { set, .. } = loan { Some(*set) } else { None }).collect();
     let entries_of = |set: &usize| {
         let (members, _) = read::<T>(inspector, &sets[*set]);
         (*set, members.into_iter().map(|member| member.entry).collect::<Vec<_>>())
     };
     let lent: HashMap<_, _> = parallel::map(&Vec::from_iter(lenders), entries_of).into_iter().collect();
     let again = parallel::map(&borrowers, |borrower| {
-        let borrowed = borrower.loans.iter().filter_map(|loan| lent.get(&loan.set)?.get(loan.member).cloned());
+        let borrowed = borrower.loans.iter().filter_map(|loan| match loan {
+            Loan::Kept(entry) => Some(Arc::clone(entry)),
+            Loan::Dropped { set, member } => lent.get(set)?.get(*member).cloned(),
+        });
         judge(&sets[borrower.set], &borrowed.collect::<Vec<_>>()).0
     });
     borrowers.iter().zip(again).for_each(|(borrower, outcome)| outcomes[borrower.set] = outcome);

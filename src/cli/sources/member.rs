@@ -1,6 +1,6 @@
 //! What a set keeps of each object. It is seldom the document, which is several times the size of all the rest.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use crate::{
     cli::input::{File, Reading, Written},
@@ -32,8 +32,14 @@ pub struct Member {
     pub(super) names_its_namespace: bool,
     /// A workload's `spec.replicas`, if a person wrote it.
     pub(super) pinned_replicas: Option<Box<FieldPath>>,
+    /// The places of its own findings, which spare most members with a finding a second parse.
+    pub(super) marks: Marks,
     body: Body,
 }
+
+/// Some nodes of a document in rising order, each with its bytes in the file.
+#[derive(Default)]
+pub(super) struct Marks(Box<[(u32, Range<usize>)]>);
 
 /// Where a member's document is to be had.
 enum Body {
@@ -74,6 +80,19 @@ impl Member {
     }
 }
 
+impl Marks {
+    fn of(document: &Document, report: &Report, pinned_replicas: Option<&FieldPath>) -> Self {
+        let fields = report.rulings().iter().map(|ruling| &ruling.finding.field).chain(pinned_replicas);
+        let mut marks: Box<[_]> = fields.map(|field| (field.node, document.source_range(field.node))).collect();
+        marks.sort_unstable_by_key(|(node, _)| *node);
+        Self(marks)
+    }
+
+    pub(super) fn get(&self, node: u32) -> Option<Range<usize>> {
+        self.0.binary_search_by_key(&node, |(node, _)| *node).ok().map(|at| self.0[at].1.clone())
+    }
+}
+
 impl From<Inspected> for Member {
     fn from(Inspected { kind, entry, report }: Inspected) -> Self {
         Self {
@@ -86,6 +105,7 @@ impl From<Inspected> for Member {
             has_known_name: true,
             names_its_namespace: true,
             pinned_replicas: None,
+            marks: Marks::default(),
             body: Body::Dropped,
         }
     }
@@ -119,16 +139,18 @@ impl<'a> Inspector<'a> {
         // What has a resourceVersion was exported from a cluster, where every workload has replicas.
         let is_pinned = entry.workload().is_some_and(|workload| workload.replicas.is_some())
             && object.metadata.get("resourceVersion").is_absent();
+        let pinned_replicas = is_pinned.then(|| Box::new(object.spec().get("replicas").path()));
         Member {
             kind,
             entry,
+            marks: Marks::of(decoded.document(), &report, pinned_replicas.as_deref()),
             report,
             file: Some(Arc::clone(file)),
             namesake: None,
             is_replaced: false,
             has_known_name: object.known_name().is_some(),
             names_its_namespace: object.metadata.get("namespace").text().is_some_and(|name| !name.is_empty()),
-            pinned_replicas: is_pinned.then(|| Box::new(object.spec().get("replicas").path())),
+            pinned_replicas,
             body,
         }
     }

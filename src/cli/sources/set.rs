@@ -1,12 +1,12 @@
 //! One set of objects that are deployed together.
 
-use std::sync::Arc;
+use std::{cell::LazyCell, ops::Range, sync::Arc};
 
 use foldhash::HashMap;
 
 use super::{
     elsewhere::named_target,
-    member::{Decoded, Inspector, Member},
+    member::{Decoded, Inspector, Marks, Member},
 };
 use crate::{
     cli::input::Reading,
@@ -67,6 +67,12 @@ impl<'a> Set<'a> {
     /// As a rule this parses the member's text again.
     pub fn decode(&self, member: &Member) -> Decoded<'a> {
         self.inspector.decode(member, self.view)
+    }
+
+    /// The bytes of the member's file that hold each of these nodes.
+    pub fn source_ranges(&self, member: &Member, nodes: impl Iterator<Item = u32>) -> Vec<Range<usize>> {
+        let decoded = LazyCell::new(|| self.decode(member));
+        nodes.map(|node| member.marks.get(node).unwrap_or_else(|| decoded.document().source_range(node))).collect()
     }
 
     /// The member with its model.
@@ -171,5 +177,7 @@ fn inspect_again(members: &mut [Member], inspector: Inspector, view: &View) {
     });
     for (member, inspection) in dependent.into_iter().zip(inspections) {
         (member.entry, member.report) = inspection;
+        // Other defaults number the nodes otherwise.
+        member.marks = Marks::default();
     }
 }
