@@ -154,6 +154,12 @@ impl Document {
     }
 
     #[inline]
+    fn has_text(&self, span: Span, text: &str) -> bool {
+        span.end.wrapping_sub(span.start) as usize == text.len()
+            && self.text.as_bytes().get(span.range()) == Some(text.as_bytes())
+    }
+
+    #[inline]
     fn children(&self, parent: u32) -> impl Iterator<Item = (u32, &Node)> {
         let end = self.nodes.get(parent as usize).map_or(0, |node| node.end);
         let mut next = parent + 1;

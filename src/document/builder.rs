@@ -28,7 +28,7 @@ pub enum Kept {
 
 pub struct Builder {
     document: Document,
-    author: Author,
+    pub author: Author,
     /// The maps and lists not yet closed, each with its count of children.
     open: SmallVec<[(u32, u32); 16]>,
     /// While an object's `status` is open, how many maps and lists are, with it.
@@ -119,11 +119,11 @@ impl Builder {
         if self.open.len() >= MAX_DEPTH {
             return Err(too_deep(source.start));
         }
-        let index = self.len() as u32;
+        let (index, is_status) = (self.len() as u32, self.document.has_text(self.key, "status"));
         self.push(shape, Span::default(), self.key_source.unwrap_or(Span::new(source)));
         self.open.push((index, 0));
         // An object is the document, or an item of a list.
-        if self.key_above(0) == Some("status") && (self.open.len() == 2 || self.key_above(2) == Some("items")) {
+        if is_status &&  (self.open.len() == 2 || self.key_above(2) == Some("items")) {
             self.status_depth.get_or_insert(self.open.len());
         }
         Ok(())

@@ -149,7 +149,7 @@ impl<'a> Field<'a> {
 
     #[inline]
     pub fn get(self, key: &'static str) -> Self {
-        let found = self.children_of(Shape::Map).find(|(_, node)| self.has_key(node, key));
+        let found = self.children_of(Shape::Map).find(|(_, node)| self.document.has_text(node.key, key));
         found.map_or_else(|| self.missing(key), |(index, _)| Self::new(self.document, index))
     }
 
@@ -159,7 +159,7 @@ impl<'a> Field<'a> {
         // Node 0 is the root, so it is nobody's child.
         let mut found = [0; N];
         for (index, node) in self.children_of(Shape::Map) {
-            match keys.iter().position(|key| self.has_key(node, key)) {
+            match keys.iter().position(|key| self.document.has_text(node.key, key)) {
                 Some(position) => found[position] = index,
                 None => on_other(self.document.str(node.key), Self::new(self.document, index)),
             }
@@ -219,12 +219,6 @@ impl<'a> Field<'a> {
             Value::List => self.items().map(Self::to_json).collect(),
             Value::Map => self.entries().map(|(key, value)| (key, value.to_json())).collect(),
         }
-    }
-
-    #[inline]
-    fn has_key(self, node: &super::Node, key: &str) -> bool {
-        node.key.range().len() == key.len()
-            && self.document.text.as_bytes().get(node.key.range()) == Some(key.as_bytes())
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{kind::Reference, object::Object, rule::Rule};
-use crate::values::Name;
+use crate::values::{Name, shared_name};
 
 /// The annotation that lists rules to silence.
 pub const IGNORE_ANNOTATION: &str = "scalegate/ignore";
@@ -71,12 +71,13 @@ pub fn ignored_rule_ids<'a>(object: &Object<'a>) -> impl Iterator<Item = &'a str
 }
 
 fn releases(object: &Object) -> Vec<Release> {
-    let (annotation, label) = (|key| object.annotation(key).literal(), |key| object.label(key).literal());
+    let (annotations, labels) = (object.metadata.get("annotations"), object.metadata.get("labels"));
+    let (annotation, label) = (|key| annotations.get(key).literal(), |key| labels.get(key).literal());
     let mut releases = Vec::new();
     // Two teams may each have a release of one name, so its namespace is part of its identity.
     let mut add = |tool, namespace: &str, name: &str| {
         if !name.is_empty() {
-            releases.push(Release { tool, id: smol_str::format_smolstr!("{namespace}/{name}") });
+            releases.push(Release { tool, id: shared_name(&[namespace, "/", name].concat()) });
         }
         !name.is_empty()
     };

@@ -68,12 +68,13 @@ pub struct Reset<'a> {
 }
 
 impl<'a> Change<'a> {
-    /// `old` is the stored workload. It is read only if an autoscaler sets something in it.
-    pub fn resets<'o>(&self, writer: &Writer, old: impl Fn() -> Option<(Object<'o>, &'o Entry)>) -> Vec<Reset<'a>> {
+    /// `old` is the stored workload. It is read only if an autoscaler sets more in it than the replicas.
+    pub fn resets<'o>(&self, writer: &Writer, old_replicas: impl Fn() -> Option<i64>, old: impl Fn() -> Option<(Object<'o>, &'o Entry)>) -> Vec<Reset<'a>> {
         let (around, reference) = (self.around(), self.entry.reference());
         let Some(new) = self.entry.workload() else { return Vec::new() };
         // A Rollout's controller scales down the Deployment that it takes over.
         let is_lender = LazyCell::new(|| around.borrowers_of(&reference).next().is_some());
+        let old_replicas = LazyCell::new(old_replicas);
         let json = LazyCell::new(|| Some((old()?.0.root.to_json(), self.object.root.to_json())));
         let mut resets: Vec<Reset> = Vec::new();
         let mut seen = foldhash::HashSet::default();
@@ -81,7 +82,6 @@ impl<'a> Change<'a> {
             let Some(subject) = Subject::new(autoscaler, around, None) else { continue };
             let claims = autoscaler.claims().filter(|claims| claims.maker.is_none() && claims.own_writes.is_some());
             let Some(claims) = claims.filter(|_| !autoscaler.metadata.is_being_deleted) else { continue };
-            let Some(stored) = old().and_then(|(_, entry)| entry.workload()) else { break };
             let is_foreign = LazyCell::new(|| !writer.may_be(claims) && !is_judged_through_maker(&subject));
             let active =
                 claims.writes.iter().filter(|write| matches!(write.mode, UpdateMode::Sets | UpdateMode::Multiplies));
@@ -90,9 +90,10 @@ impl<'a> Change<'a> {
                 .take_while(|_| around.spend(1 + new.pod.as_ref().map_or(0, |pod| pod.containers.len())))
             {
                 let changed = match slot {
-                    Slot::Replicas => changed_replicas(claims, stored, new).filter(|_| !*is_lender),
+                    Slot::Replicas => old_replicas.and_then(|old| changed_replicas(claims, old, new)).filter(|_| !*is_lender),
                     Slot::Resource { containers: Containers::One(container), side, resource } => {
-                        changed_resource(container, *side, resource, stored, new)
+                        let stored = old().and_then(|(_, entry)| entry.workload());
+                        stored.and_then(|stored| changed_resource(container, *side, resource, stored, new))
                     }
                     Slot::Other(path) => json.as_ref().and_then(|(old, new)| changed_field(path, old, new)),
                     Slot::Resource { .. } | Slot::PodSize => None,
@@ -125,8 +126,7 @@ impl Writer<'_> {
 /// The place, the stored value and the written one.
 type Changed = (PointerBuf, Value, Option<Value>);
 
-fn changed_replicas(claims: &Claims, stored: &Workload, new: &Workload) -> Option<Changed> {
-    let old = stored.replicas?;
+fn changed_replicas(claims: &Claims, old: i64, new: &Workload) -> Option<Changed> {
     // Somebody stops the workload, or starts one that the autoscaler did not stop.
     let is_stop_or_start = new.replicas == Some(0) || (old == 0 && !claims.idles_at_zero);
     (new.replicas != Some(old) && !is_stop_or_start)

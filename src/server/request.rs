@@ -1,9 +1,9 @@
 //! Decodes an AdmissionReview in one pass. The old object, half of an update's bytes, is left for whoever needs it.
 
-use jiter::{Jiter, Peek};
+use jiter::Peek;
 
 use crate::{
-    document::{Document, SyntaxError, json},
+    document::{Document, SyntaxError, json::{self, Parser}},
     engine::Occasion,
     values::{Name, text::quoted},
 };
@@ -43,19 +43,18 @@ pub struct Request<'a> {
 impl<'a> Request<'a> {
     pub fn decode(body: &'a [u8]) -> Result<Self, NoReview> {
         let (mut request, mut version, mut kind) = (Self::default(), Name::default(), Name::default());
-        let mut parser = Jiter::new(body);
+        let mut parser = Parser::new(body);
         let ending = for_each_entry(&mut parser, &["apiVersion", "kind", "request"], |parser, key| match key {
             "apiVersion" => read_text(parser, &mut version),
             "kind" => read_text(parser, &mut kind),
             _ => {
                 // The API server sends the envelope's own keys first, and so lets us stop early.
                 let has_envelope = !version.is_empty() && !kind.is_empty();
-                request.read(parser, body, if has_envelope { Next::Stop } else { Next::Continue })
+                request.read(parser, if has_envelope { Next::Stop } else { Next::Continue })
             }
-        })?;
-        if ending == Next::Continue {
-            parser.finish().map_err(SyntaxError::from)?;
-        }
+        });
+        let finished = ending.and_then(|ending| if ending == Next::Stop { Ok(()) } else { Ok(parser.finish()?) });
+        finished.map_err(|error| parser.locate(error))?;
 
         let fault = |text: String| Err(NoReview::Content(text));
         match VERSIONS.into_iter().find(|known| *known == version) {
@@ -67,7 +66,7 @@ impl<'a> Request<'a> {
     }
 
     /// `at_old_object` is what may be done there, if nothing that we need can follow.
-    fn read(&mut self, parser: &mut Jiter<'a>, body: &'a [u8], at_old_object: Next) -> Result<Next, SyntaxError> {
+    fn read(&mut self, parser: &mut Parser<'a>, at_old_object: Next) -> Result<Next, SyntaxError> {
         let (header, mut operation, mut subresource) = (&mut self.header, Name::default(), Name::default());
         let mut keys_read = 0;
         let keys = ["uid", "kind", "name", "namespace", "operation", "subResource", "userInfo", "object", "oldObject"];
@@ -84,11 +83,11 @@ impl<'a> Request<'a> {
                     read_text(parser, if key == "group" { &mut header.group } else { &mut header.kind })
                 }),
                 "object" => {
-                    self.object = Some(json::read_object(parser, body.len())?);
+                    self.object = Some(json::read_object(parser, parser.rest().len())?);
                     Ok(Next::Continue)
                 }
                 _ => {
-                    let rest = &body[parser.current_index()..];
+                    let rest = parser.rest();
                     self.old_object = Some(rest);
                     // Parsing it only to find its end would be much of an update's cost. The API server sends it last
                     // of what we read, and a search for the one key that may be absent is far quicker.
@@ -114,7 +113,7 @@ impl<'a> Request<'a> {
 /// Whether an update's `options` name a field manager. The API server sends them after the old object.
 pub fn names_field_manager(from_old_object: &[u8]) -> bool {
     let find = || -> Result<bool, SyntaxError> {
-        let (mut parser, mut manager) = (Jiter::new(from_old_object), Name::default());
+        let (mut parser, mut manager) = (Parser::new(from_old_object), Name::default());
         parser.next_skip()?;
         while let Some(key) = parser.next_key_bytes()? {
             if key == b"options" && parser.peek()? == Peek::Object {
@@ -137,9 +136,9 @@ enum Next {
 
 /// Reads a map. `read` must consume the value of each of the `keys` that is there and not null.
 fn for_each_entry<'a>(
-    parser: &mut Jiter<'a>,
+    parser: &mut Parser<'a>,
     keys: &[&'static str],
-    mut read: impl FnMut(&mut Jiter<'a>, &'static str) -> Result<Next, SyntaxError>,
+    mut read: impl FnMut(&mut Parser<'a>, &'static str) -> Result<Next, SyntaxError>,
 ) -> Result<Next, SyntaxError> {
     let known = |key: Option<&[u8]>| key.map(|key| keys.iter().copied().find(|known| known.as_bytes() == key));
     let mut next = known(parser.next_object_bytes()?);
@@ -150,14 +149,14 @@ fn for_each_entry<'a>(
                     return Ok(Next::Stop);
                 }
             }
-            (_, first) => parser.known_skip(first)?,
+            (_, first) => parser.skip_unchecked(first)?,
         }
         next = known(parser.next_key_bytes()?);
     }
     Ok(Next::Continue)
 }
 
-fn read_text<T: for<'t> From<&'t str>>(parser: &mut Jiter<'_>, place: &mut T) -> Result<Next, SyntaxError> {
+fn read_text<T: for<'t> From<&'t str>>(parser: &mut Parser<'_>, place: &mut T) -> Result<Next, SyntaxError> {
     *place = parser.next_str()?.into();
     Ok(Next::Continue)
 }

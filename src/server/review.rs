@@ -90,8 +90,9 @@ fn answer_request(
     }
     let object = Object::new(document.root(), (!header.namespace.is_empty()).then_some(&header.namespace));
     let old = || json::read_stored(old_object?).filter(&may_judge);
+    let old_replicas = || json::stored_replicas(old_object?).map(i64::from);
     let writer = Writer { user: &header.user, names_field_manager: &|| old_object.is_some_and(names_field_manager) };
-    let write = Write { kind, object: &object, occasion, writer, old: &old };
+    let write = Write { kind, object: &object, occasion, writer, old: &old, old_replicas: &old_replicas };
     (answer.patch, answer.report) = match (kind.api.role, route, view) {
         (Role::Autoscaler, Route::Validate, _) => (None, engine.validate(&write, view)),
         (Role::Autoscaler, Route::Mutate, _) => engine.mutate(&write, view),

@@ -57,22 +57,23 @@ pub struct Switches {
 
 impl Switches {
     pub fn read(object: &Object, reader: &mut Reader) -> Self {
-        for (key, field) in object.metadata.get("annotations").entries().filter(|(key, _)| !KEYS.contains(key)) {
+        let annotations = object.metadata.get("annotations");
+        for (key, field) in annotations.entries().filter(|(key, _)| !KEYS.contains(key)) {
             reader.findings.extend(misspelt_annotation(key, field));
         }
-        let replicas = object.annotation(PAUSED_REPLICAS);
+        let replicas = annotations.get(PAUSED_REPLICAS);
         let directions = [(Direction::Up, PAUSED_SCALE_OUT), (Direction::Down, PAUSED_SCALE_IN)];
         Self {
-            is_paused: read_switch(object.annotation(PAUSED), reader) || replicas.is_written(),
+            is_paused: read_switch(annotations.get(PAUSED), reader) || replicas.is_written(),
             paused_replicas: reader
                 .text(replicas)
                 .known()
                 .and_then(|text| reader.parse_integer(replicas, text, 0..=MAX_INT32)),
             paused_directions: directions
                 .into_iter()
-                .filter_map(|(direction, key)| read_switch(object.annotation(key), reader).then_some(direction))
+                .filter_map(|(direction, key)| read_switch(annotations.get(key), reader).then_some(direction))
                 .collect(),
-            transfers_hpa: reader.text(object.annotation(TRANSFER_HPA)).or("false").is_none_or(|text| text == "true"),
+            transfers_hpa: reader.text(annotations.get(TRANSFER_HPA)).or("false").is_none_or(|text| text == "true"),
         }
     }
 }

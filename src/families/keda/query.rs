@@ -4,6 +4,7 @@
 //! more of it than a label's name.
 
 use indoc::indoc;
+use smallvec::SmallVec;
 
 use super::{formula_tokens::string_length, query_syntax::first_slip, setting::setting};
 use crate::{
@@ -106,29 +107,29 @@ pub fn check(metadata: Field, reader: &mut Reader) {
 /// Words, strings with their quotes, and single signs.
 fn split(query: &str) -> Result<Vec<&str>, &'static str> {
     const UNPAIRED: &str = "its brackets do not pair up";
-    let is_in_word = |character: char| character.is_alphanumeric() || matches!(character, '_' | ':' | '.');
-    let (mut tokens, mut closers) = (Vec::with_capacity(32), Vec::new());
+    let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b':' | b'.' | 0x80..);
+    let (mut tokens, mut closers) = (Vec::with_capacity(32), SmallVec::<[u8; 16]>::new());
     let mut rest = query;
-    while let Some(first) = rest.chars().next() {
+    while let Some(first) = rest.bytes().next() {
         let length = match first {
-            '#' => rest.find('\n').unwrap_or(rest.len()),
-            '"' | '\'' | '`' => string_length(rest).ok_or("a string is not closed")?,
+            b'#' => rest.find('\n').unwrap_or(rest.len()),
+            b'"' | b'\'' | b'`' => string_length(rest).ok_or("a string is not closed")?,
             // MetricsQL lets a name hold any escaped character.
-            '\\' => rest.chars().take(2).map(char::len_utf8).sum(),
-            _ if is_in_word(first) => rest.find(|character| !is_in_word(character)).unwrap_or(rest.len()),
-            _ => first.len_utf8(),
+            b'\\' => rest.chars().take(2).map(char::len_utf8).sum(),
+            _ => rest.bytes().take_while(is_in_word).count().max(1),
         };
         match first {
-            '(' => closers.push(')'),
-            '[' => closers.push(']'),
-            '{' => closers.push('}'),
-            ')' | ']' | '}' if closers.pop() != Some(first) => return Err(UNPAIRED),
+            b'(' => closers.push(b')'),
+            b'[' => closers.push(b']'),
+            b'{' => closers.push(b'}'),
+            b')' | b']' | b'}' if closers.pop() != Some(first) => return Err(UNPAIRED),
             _ => {}
         }
-        if first != '#' {
-            tokens.push(&rest[..length]);
+        let (token, after) = rest.split_at(length);
+        if first != b'#' {
+            tokens.push(token);
         }
-        rest = rest[length..].trim_start();
+        rest = after.trim_ascii_start();
     }
     match tokens.last() {
         _ if !closers.is_empty() => Err(UNPAIRED),

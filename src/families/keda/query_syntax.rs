@@ -31,10 +31,14 @@ enum Inside {
 
 /// The brackets of `tokens` pair up.
 pub fn first_slip(tokens: &[&str]) -> Option<&'static str> {
+    let slip = first_odd_pair(tokens)?;
     // A template may put anything anywhere.
-    if tokens.iter().any(|token| is_one_of(token, &["with", "$"])) || tokens.windows(2).any(|pair| pair == ["{", "{"]) {
-        return None;
-    }
+    let is_template =
+        tokens.iter().any(|token| is_one_of(token, &["with", "$"])) || tokens.windows(2).any(|pair| pair == ["{", "{"]);
+    (!is_template).then_some(slip)
+}
+
+fn first_odd_pair(tokens: &[&str]) -> Option<&'static str> {
     let (mut open, mut previous) = (smallvec::SmallVec::<[Inside; 8]>::new(), "");
     for (at, &token) in tokens.iter().enumerate() {
         let next = tokens.get(at + 1).copied().unwrap_or_default();

@@ -5,7 +5,7 @@
 
 use super::{Answer, Request, Route, answer_request, begin};
 use crate::{
-    document::MAX_DEPTH,
+    document::{MAX_DEPTH, json::end_of_string},
     engine::Engine,
     model::{object::Object, view::SharedView},
 };
@@ -33,7 +33,7 @@ fn closed(mut json: Vec<u8>) -> Option<Vec<u8>> {
     while let Some(byte) = json.get(at) {
         at += 1;
         match byte {
-            b'"' => at = end_of_string(&json, at),
+            b'"' => at = end_of_string(&json, at).unwrap_or(json.len()),
             b',' => end = at - 1,
             b'{' | b'[' if closers.len() > 2 * MAX_DEPTH => return None,
             b'{' | b'[' => {
@@ -52,16 +52,6 @@ fn closed(mut json: Vec<u8>) -> Option<Vec<u8>> {
     json.reserve_exact(closers.len());
     json.extend(closers.iter().rev());
     Some(json)
-}
-
-fn end_of_string(json: &[u8], mut at: usize) -> usize {
-    while let Some(byte) = json.get(at) {
-        at += if *byte == b'\\' { 2 } else { 1 };
-        if *byte == b'"' {
-            break;
-        }
-    }
-    at
 }
 
 #[cfg(test)]
