@@ -2,6 +2,7 @@
 
 mod chart;
 mod command;
+mod fleet;
 mod floor;
 mod load;
 mod manifests;
@@ -40,6 +41,8 @@ enum Section {
     Create,
     /// Reviews, memory, a relist and the audit, with 20,000 objects in one namespace
     Crowded,
+    /// The server, `check --cluster` and `explain --cluster` with 200,000 objects
+    Memory,
     /// `check` beside conftest
     Conftest,
     /// `check` and `explain` on files and trees, up to 100,000 objects
@@ -55,6 +58,7 @@ impl Section {
             Self::Guardrails => (&["h2load", "taskset"], sections::guardrails::run),
             Self::Create => (&["opa"], sections::create::run),
             Self::Crowded => (&["h2load", "taskset", "chrt", "time"], sections::crowded::run),
+            Self::Memory => (&["time"], sections::memory::run),
             Self::Conftest => (&["time", "conftest"], sections::conftest::run),
             Self::Files => (&["time"], sections::files::run),
         }

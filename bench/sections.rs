@@ -6,4 +6,5 @@ pub mod crowded;
 pub mod families;
 pub mod files;
 pub mod guardrails;
+pub mod memory;
 pub mod opa;

@@ -111,11 +111,10 @@ impl Engine {
         if origin == Origin::File && reading.model.is_some() {
             check_metadata(object, &mut reading.findings);
         }
-        let mut content = reading.take_content();
-        if let Content::Autoscaler(claims) = &mut content {
-            claims.shrink();
+        let mut entry = Entry::new(kind.api, object, origin, reading.take_content());
+        if origin == Origin::Cluster {
+            entry.compact();
         }
-        let mut entry = Entry::new(kind.api, object, origin, content);
         entry.guarded = reading.model.as_ref().and_then(|model| self.guarded(object, &**model, None));
         let report = Report::new(reading.findings, kind, &entry, &self.config, Occasion::AtRest);
         entry.own_findings = report.rulings().iter().map(|ruling| (ruling.finding.rule, ruling.severity())).collect();

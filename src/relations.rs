@@ -78,7 +78,8 @@ pub static NOT_FULLY_EXAMINED: Rule = Rule {
     reach: Reach::Relation,
     what: "An autoscaler has too much around it to be compared with all of it.",
     why: "The search stops after 32 conflicts on one target, after about 50,000 comparisons, or at a workload or \
-        quota that is past the size limits. A write that concerns more than about a thousand autoscalers is \
+        quota that is past the size limits. Of a stored object, the first 1,000 policies or metrics are compared, and a \
+        stored workload with over 1,000 labels, containers and requests is not read. A write that concerns more than about a thousand autoscalers is \
         judged for the first of them. The findings that are listed hold, and there may be more.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
@@ -138,7 +139,8 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
         quotas::check(subject, target, findings);
         disruption::check(subject, target, findings);
     }
-    if !subject.neighbourhood.is_fully_examined() || subject.has_unlisted_rivals.get() || findings.is_past_limit() {
+    let has_gaps = subject.has_unjudged_rivals.get() || subject.claims.is_cut;
+    if !subject.neighbourhood.is_fully_examined() || has_gaps || findings.is_past_limit() {
         let message = "there is too much around this target to examine it all, so other findings may be missing";
         let help = "cure the findings that are listed, or split the objects";
         let mut last = Findings::default();

@@ -17,7 +17,7 @@ pub use field_path::{FieldPath, Step};
 pub use quantity::{Quantity, QuantityError};
 pub use scaling::{Factor, FactorError};
 pub use selector::{Labels, Requirement, Selector, Test};
-pub use shared::shared_name;
+pub use shared::{List, share, shared_name};
 pub use tally::Tally;
 
 /// A short string. Most Kubernetes names fit in it without an allocation.

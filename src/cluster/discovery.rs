@@ -77,9 +77,9 @@ impl Discovery {
                 is_named: true,
                 origin: Origin::Cluster,
                 metadata: Metadata::default(),
-                content: Content::CustomKind(custom),
+                content: Content::CustomKind(Box::new(custom)),
                 guarded: None,
-                own_findings: Box::default(),
+                own_findings: Default::default(),
             }));
         }
         shard

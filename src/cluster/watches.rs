@@ -111,7 +111,7 @@ impl Watches {
         let mut answers = self.discovery.subscribe();
         loop {
             let answer = answers.borrow_and_update().clone().unwrap_or_default();
-            let _old = self.view.write().replace(answer.custom_kinds());
+            self.view.replace(answer.custom_kinds());
             self.changes.send_replace(());
             if answers.changed().await.is_err() {
                 return;
@@ -238,7 +238,7 @@ impl Watches {
 
     fn swap_in(&self, shard: Shard) {
         let (kind, coverage, is_empty) = (shard.kind, shard.coverage, shard.is_empty());
-        let old = self.view.write().replace(shard);
+        let old = self.view.replace(shard);
         self.metrics.synced.get_or_create(&[("kind", kind.kind)]).set((coverage == Coverage::Complete).into());
         if !old.is_empty() || !is_empty {
             self.announce(kind.role);

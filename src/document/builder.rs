@@ -123,7 +123,7 @@ impl Builder {
         self.push(shape, Span::default(), self.key_source.unwrap_or(Span::new(source)));
         self.open.push((index, 0));
         // An object is the document, or an item of a list.
-        if is_status &&  (self.open.len() == 2 || self.key_above(2) == Some("items")) {
+        if is_status && (self.open.len() == 2 || self.key_above(2) == Some("items")) {
             self.status_depth.get_or_insert(self.open.len());
         }
         Ok(())

@@ -67,15 +67,11 @@ impl<'a> Field<'a> {
         self.node
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(self) -> Value<'a> {
-        let Some(node) = self.document.nodes.get(self.node as usize) else { return Value::Absent };
-        if self.absent[0].is_some() {
-            return if matches!(node.shape, Shape::Map | Shape::Null) { Value::Absent } else { Value::Unknown };
-        }
-        match node.shape {
-            Shape::Text => Value::Text(self.document.str(node.text)),
-            Shape::Number => Value::Number(self.document.str(node.text)),
+        match self.shape() {
+            Shape::Text => Value::Text(self.literal()),
+            Shape::Number => Value::Number(self.literal()),
             Shape::Map => Value::Map,
             Shape::List => Value::List,
             Shape::True => Value::Bool(true),
@@ -85,9 +81,19 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// What is absent counts as null, and what is inside a value that is no map as a placeholder.
+    #[inline]
+    fn shape(self) -> Shape {
+        match (self.document.nodes.get(self.node as usize).map(|node| node.shape), self.absent[0]) {
+            (Some(shape), None) => shape,
+            (None | Some(Shape::Map | Shape::Null), _) => Shape::Null,
+            (Some(_), Some(_)) => Shape::Placeholder,
+        }
+    }
+
     #[inline]
     pub fn is_absent(self) -> bool {
-        self.value() == Value::Absent
+        self.shape() == Shape::Null
     }
 
     /// Whether something is written here, be it only a placeholder.
@@ -97,7 +103,7 @@ impl<'a> Field<'a> {
 
     #[inline]
     pub fn text(self) -> Option<&'a str> {
-        if let Value::Text(text) = self.value() { Some(text) } else { None }
+        (self.shape() == Shape::Text).then(|| self.literal())
     }
 
     /// A string, number, boolean or placeholder as it was written, else nothing.

@@ -53,7 +53,8 @@ impl Engine {
         let autoscalers = change.concerned_autoscalers();
         let mut findings = Findings::default();
         if !autoscalers.is_empty() {
-            let resets = change.resets(&write.writer, write.old_replicas, || old.as_ref().map(|(object, entry)| (*object, &**entry)));
+            let resets = change
+                .resets(&write.writer, write.old_replicas, || old.as_ref().map(|(object, entry)| (*object, &**entry)));
             findings.extend(resets.iter().map(|reset| reset.finding(write.object)));
         }
         let before = || match (write.occasion, &*old) {
@@ -75,7 +76,8 @@ impl Engine {
         let old = LazyCell::new(|| self.stored_version(write, document.as_ref()));
         let view = view.read();
         let change = Change::new(write.object, &entry, Sight::with(&view, &entry, Some(&entry)), None);
-        let mut resets = change.resets(&write.writer, write.old_replicas, || old.as_ref().map(|(object, entry)| (*object, &**entry)));
+        let mut resets = change
+            .resets(&write.writer, write.old_replicas, || old.as_ref().map(|(object, entry)| (*object, &**entry)));
         resets.retain(|reset| {
             let is_let_through = [&entry, reset.autoscaler].iter().any(|it| it.metadata.ignores(&SCALED_VALUE_RESET));
             self.config.keeps_values_of(reset.autoscaler.kind) && !is_let_through

@@ -35,11 +35,11 @@ fn api_service(object: &Object, _: &mut Reader) -> Content {
     let server = service.get("namespace").text().zip(service.get("name").text());
     let mut conditions = object.root.get("status").get("conditions").items();
     let outage = conditions.find(|it| it.get("type").literal() == "Available" && it.get("status").literal() == "False");
-    Content::MetricsApi(ApiService {
+    Content::MetricsApi(Box::new(ApiService {
         group,
         server: server.map(|(namespace, name)| format_smolstr!("{namespace}/{name}")),
         outage: outage.map(|condition| condition.get("reason").literal().into()),
-    })
+    }))
 }
 
 fn namespace(object: &Object, _: &mut Reader) -> Content {
@@ -56,5 +56,5 @@ fn definition(object: &Object, _: &mut Reader) -> Content {
     let (Some((group, kind)), Some(_)) = (names, spec.get("versions").items().next()) else { return Content::Opaque };
     let has_scale =
         spec.get("versions").items().chain([spec]).any(|it| it.get("subresources").get("scale").is_written());
-    Content::CustomKind(CustomKind { kind: GroupKind { group: group.into(), kind: kind.into() }, has_scale })
+    Content::CustomKind(Box::new(CustomKind { kind: GroupKind { group: group.into(), kind: kind.into() }, has_scale }))
 }

@@ -108,11 +108,11 @@ impl Revision<'_> {
             .pod_spec
             .map(|spec| Box::new(Makes { autoscaler: POD_AUTOSCALER.named(name), pod: read_pod(spec), pods_each: 1 }));
         if self.scaler != Scaler::Hpa {
-            claims.metrics_apis.clear();
+            claims.metrics_apis = Default::default();
         }
         match self.scaler {
             Scaler::Others => {
-                claims.writes.clear();
+                claims.writes = Default::default();
                 claims.selects_pods = false;
             }
             Scaler::Hpa | Scaler::KedaExtension if self.annotations.get(&annotations::AUTO_CREATE).text.is_absent() => {

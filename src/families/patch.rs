@@ -51,18 +51,28 @@ impl<'a> Patch<'a> {
         self.add_at(field.steps(), value.into());
     }
 
+    /// The same, and hands the value back for another use.
+    pub fn add_and_return(&mut self, field: Field, value: Value) -> Value {
+        self.add_at(field.steps(), value)
+    }
+
+    /// Whether some item gets another default than the family's own.
+    pub(super) fn has_overruled_defaults(&self) -> bool {
+        !self.overruled.is_empty()
+    }
+
     /// Takes out a field that exists.
     pub fn remove(&mut self, field: Field) {
         let path = self.pointer(field.steps());
         self.write(&PatchOperation::Remove(RemoveOperation { path }));
     }
 
-    fn add_at<'s>(&mut self, steps: impl Iterator<Item = Step<'s>>, value: Value) {
+    fn add_at<'s>(&mut self, steps: impl Iterator<Item = Step<'s>>, value: Value) -> Value {
         let operation = PatchOperation::Add(AddOperation { path: self.pointer(steps), value });
         self.write(&operation);
-        if let PatchOperation::Add(operation) = operation {
-            self.path = operation.path;
-        }
+        let PatchOperation::Add(AddOperation { path, value }) = operation else { return Value::Null };
+        self.path = path;
+        value
     }
 
     fn pointer<'s>(&mut self, steps: impl Iterator<Item = Step<'s>>) -> PointerBuf {

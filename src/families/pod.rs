@@ -15,8 +15,7 @@ pub fn read_pod(spec: Field) -> Option<Pod> {
     main.items().next()?;
     let init_phase =
         |item: Field| if item.get("restartPolicy").text() == Some("Always") { Phase::Sidecar } else { Phase::Init };
-    let items = main.items().map(|item| (item, Phase::Main)).chain(init.items().map(|item| (item, init_phase(item))));
-    let container = |(item, phase): (Field, Phase)| {
+    let container = |item: Field, phase: Phase| {
         // Only Knative lets a container go without a name, and gives it this one.
         let name = if item.get("name").is_absent() { "user-container" } else { item.get("name").text()? };
         Some(Container {
@@ -26,7 +25,14 @@ pub fn read_pod(spec: Field) -> Option<Pod> {
             resources: read_resources(item.get("resources"))?,
         })
     };
-    Some(Pod::new(items.map(container).collect::<Option<_>>()?, read_resources(spec.get("resources"))?))
+    let mut containers = Vec::with_capacity(main.items().count() + init.items().count());
+    for item in main.items() {
+        containers.push(container(item, Phase::Main)?);
+    }
+    for item in init.items() {
+        containers.push(container(item, init_phase(item))?);
+    }
+    Some(Pod::new(containers.into(), read_resources(spec.get("resources"))?))
 }
 
 fn read_variables(container: Field) -> Supplied {
@@ -40,7 +46,8 @@ fn read_variables(container: Field) -> Supplied {
 fn read_resources(field: Field) -> Option<Resources> {
     let sides = [(Side::Request, field.get("requests")), (Side::Limit, field.get("limits"))];
     let is_readable = sides.iter().all(|(_, amounts)| matches!(amounts.value(), Value::Map | Value::Absent));
-    is_readable.then(|| sides.into_iter().flat_map(|(side, field)| read_amounts(side, field)).collect())
+    let [requests, limits] = sides.map(|(side, field)| read_amounts(side, field));
+    is_readable.then(|| requests.chain(limits).collect())
 }
 
 pub fn read_amounts(side: Side, map: Field<'_>) -> impl Iterator<Item = (Name, Side, Option<Quantity>)> {

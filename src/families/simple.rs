@@ -79,7 +79,8 @@ impl Autoscaler for SimpleAutoScaler<'_> {
     }
 
     fn add_defaults(&self, patch: &mut Patch) {
-        self.policies.iter().for_each(|policy| policy.add_defaults(patch));
+        let mut updates = policy::DefaultUpdates::new();
+        self.policies.iter().for_each(|policy| policy.add_defaults(patch, &mut updates));
     }
 }
 

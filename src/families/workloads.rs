@@ -34,15 +34,15 @@ pub(super) static FAMILY: Family = Family {
 };
 
 fn workload(object: &Object, _: &mut Reader) -> Content {
-    Content::Workload(read_workload(object, object.spec()))
+    Content::Workload(Box::new(read_workload(object, object.spec())))
 }
 
 fn replicated(object: &Object, _: &mut Reader) -> Content {
-    Content::Workload(read_replicated(object))
+    Content::Workload(Box::new(read_replicated(object)))
 }
 
 fn cron_job(object: &Object, _: &mut Reader) -> Content {
-    Content::Workload(read_workload(object, object.spec().get("jobTemplate").get("spec")))
+    Content::Workload(Box::new(read_workload(object, object.spec().get("jobTemplate").get("spec"))))
 }
 
 fn rollout(object: &Object, _: &mut Reader) -> Content {
@@ -56,7 +56,7 @@ fn rollout(object: &Object, _: &mut Reader) -> Content {
                 && ["", "1"].contains(&revision),
         })
     });
-    Content::Workload(Workload { template_source, ..read_replicated(object) })
+    Content::Workload(Box::new(Workload { template_source, ..read_replicated(object) }))
 }
 
 fn read_replicated(object: &Object) -> Workload {

@@ -7,26 +7,26 @@ use super::{
     supplies::Demands,
     workload::{Amount, Container, ContainerRef, Pod, Side, Workload},
 };
-use crate::values::{FieldPath, Name, Quantity, Selector, text};
+use crate::values::{FieldPath, List, Name, Quantity, Selector, share, text};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Claims {
     pub target: Target,
-    pub writes: Vec<Write>,
+    pub writes: List<Write>,
     /// The requests by which it divides usage.
-    pub reads: Vec<Utilization>,
+    pub reads: List<Utilization>,
     /// The usage that it aims at, where that is an amount and no percentage.
-    pub amount_goals: Vec<AmountGoal>,
+    pub amount_goals: List<AmountGoal>,
     /// Each API that it asks for metrics, with the first metric that needs it.
-    pub metrics_apis: Vec<(MetricsApi, FieldPath)>,
+    pub metrics_apis: List<(MetricsApi, FieldPath)>,
     /// Its metrics of any kind. While one of them works, a failing one stops only scaling down.
     pub metric_count: usize,
     /// Whether it finds pods through the target's selector.
     pub selects_pods: bool,
     /// Each container that it names.
-    pub containers: Vec<(ContainerRef, FieldPath)>,
+    pub containers: List<(ContainerRef, FieldPath)>,
     /// Each object from which it reads a scale factor.
-    pub factors: Vec<(Reference, FieldPath)>,
+    pub factors: List<(Reference, FieldPath)>,
     /// What its triggers ask of other objects.
     pub demands: Option<Box<Demands>>,
     /// The owner whose controller made it, if that is an autoscaler too. Any other owner is no maker.
@@ -42,6 +42,8 @@ pub struct Claims {
     pub needs_topmost_owner: bool,
     /// It evicts pods to change them, but only while there are at least this many.
     pub evicts_from: Option<Box<Bound>>,
+    /// Only the start of each list is here.
+    pub is_cut: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +54,7 @@ pub enum OwnWrites {
     Patches { service_account: &'static str },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum MetricsApi {
     Resource,
     Custom,
@@ -88,14 +90,14 @@ impl Claims {
     pub fn new(target: Target) -> Self {
         Self {
             target,
-            writes: Vec::new(),
-            reads: Vec::new(),
-            amount_goals: Vec::new(),
-            metrics_apis: Vec::new(),
+            writes: List::default(),
+            reads: List::default(),
+            amount_goals: List::default(),
+            metrics_apis: List::default(),
             metric_count: 0,
             selects_pods: true,
-            containers: Vec::new(),
-            factors: Vec::new(),
+            containers: List::default(),
+            factors: List::default(),
             demands: None,
             maker: None,
             makes: None,
@@ -104,6 +106,7 @@ impl Claims {
             idles_at_zero: false,
             needs_topmost_owner: false,
             evicts_from: None,
+            is_cut: false,
         }
     }
 
@@ -130,19 +133,30 @@ impl Claims {
 
     /// Drops what it says of metrics, for an autoscaler that reads none.
     pub fn forget_metrics(&mut self) {
-        self.reads.clear();
-        self.amount_goals.clear();
-        self.metrics_apis.clear();
+        self.reads = List::default();
+        self.amount_goals = List::default();
+        self.metrics_apis = List::default();
     }
 
-    /// Gives back spare capacity, before the claims are stored for long.
-    pub fn shrink(&mut self) {
-        self.writes.shrink_to_fit();
-        self.reads.shrink_to_fit();
-        self.amount_goals.shrink_to_fit();
-        self.metrics_apis.shrink_to_fit();
-        self.containers.shrink_to_fit();
-        self.factors.shrink_to_fit();
+    pub fn cut_to(&mut self, length: usize) {
+        let whole_size = self.size() + self.factors.len();
+        self.writes.truncate(length);
+        self.reads.truncate(length);
+        self.amount_goals.truncate(length);
+        self.containers.truncate(length);
+        self.factors.truncate(length);
+        self.demands.iter_mut().for_each(|demands| demands.triggers.truncate(length));
+        self.is_cut |= self.size() + self.factors.len() < whole_size;
+    }
+
+    pub fn share(&mut self) {
+        self.writes.share();
+        self.reads.share();
+        self.amount_goals.share();
+        self.metrics_apis.share();
+        self.containers.share();
+        self.factors.share();
+        self.maker.iter_mut().for_each(share);
     }
 }
 
@@ -167,7 +181,7 @@ impl Target {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Write {
     pub slot: Slot,
     pub mode: UpdateMode,
@@ -205,7 +219,7 @@ pub enum Containers {
 }
 
 /// How an autoscaler updates a slot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum UpdateMode {
     /// Computes a value and stores it.
     Sets,
@@ -220,7 +234,7 @@ pub enum UpdateMode {
 }
 
 /// The least or the most that an autoscaler writes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Bound {
     pub value: Quantity,
     pub field: FieldPath,
@@ -228,7 +242,7 @@ pub struct Bound {
 }
 
 /// Who chose a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Provenance {
     Written,
     /// It is written and equals our own default, so it may be the user's choice or our patch's.
@@ -236,7 +250,7 @@ pub enum Provenance {
     Default,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Utilization {
     pub resource: Name,
     /// `None` covers the whole pod.
@@ -245,7 +259,7 @@ pub struct Utilization {
     pub field: FieldPath,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct AmountGoal {
     pub resource: Name,
     /// `None` covers the whole pod.

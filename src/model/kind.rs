@@ -1,6 +1,9 @@
 //! Kinds, and references to objects.
 
-use std::fmt;
+use std::{
+    fmt,
+    hash::{Hash, Hasher},
+};
 
 use crate::values::{Name, names::split_api_version, shared_name, text};
 
@@ -84,13 +87,20 @@ impl PartialEq for GroupKind {
     }
 }
 
+impl Hash for GroupKind {
+    /// Equal kinds may be spelt differently.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.group.hash(state);
+    }
+}
+
 /// The API server also resolves a kind in all lower case, and no other spelling.
 pub fn resolves_to(written: &str, kind: &str) -> bool {
     written == kind || (written.eq_ignore_ascii_case(kind) && !written.contains(char::is_uppercase))
 }
 
 /// An object in the namespace of whatever refers to it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Reference {
     pub name: Name,
     pub kind: GroupKind,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{kind::Reference, object::Object, rule::Rule};
-use crate::values::{Name, shared_name};
+use crate::values::{List, Name, share, shared_name};
 
 /// The annotation that lists rules to silence.
 pub const IGNORE_ANNOTATION: &str = "scalegate/ignore";
@@ -16,18 +16,18 @@ pub struct Metadata {
     pub has_restore_label: bool,
     pub controller: Option<Arc<Reference>>,
     /// Sorted.
-    ignored_rules: Box<[Name]>,
-    releases: Box<[Release]>,
+    ignored_rules: List<Name>,
+    releases: List<Release>,
 }
 
 /// A set of objects that one tool deploys together.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 struct Release {
     tool: DeployTool,
     id: Name,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DeployTool {
     Helm,
     ArgoCd,
@@ -38,16 +38,22 @@ pub enum DeployTool {
 
 impl Metadata {
     pub fn read(object: &Object) -> Self {
-        let mut ignored_rules: Box<[Name]> = ignored_rule_ids(object).map(Name::from).collect();
+        let mut ignored_rules: Vec<Name> = ignored_rule_ids(object).map(Name::from).collect();
         ignored_rules.sort_unstable();
         Self {
             is_being_deleted: object.is_being_deleted(),
             has_restore_label: object.label(RESTORE_LABEL).is_written()
                 || object.annotation(RESTORE_LABEL).is_written(),
             controller: object.owner_references().find(|it| it.is_controller).map(|it| Arc::new(it.owner)),
-            ignored_rules,
+            ignored_rules: ignored_rules.into(),
             releases: releases(object).into(),
         }
+    }
+
+    pub fn share(&mut self) {
+        self.controller.iter_mut().for_each(share);
+        self.ignored_rules.share();
+        self.releases.share();
     }
 
     pub fn ignores(&self, rule: &Rule) -> bool {

@@ -5,14 +5,14 @@ use std::hash::BuildHasher;
 use foldhash::quality::FixedState;
 
 use super::{kind::Reference, workload::ContainerRef};
-use crate::values::{FieldPath, Name};
+use crate::values::{FieldPath, List, Name};
 
 /// What an autoscaler's triggers ask of other objects.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Demands {
     /// The container of the target whose environment they read.
     pub container: ContainerRef,
-    pub triggers: Box<[TriggerDemand]>,
+    pub triggers: List<TriggerDemand>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

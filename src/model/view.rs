@@ -3,7 +3,9 @@
 //! Each kind has its own [`Shard`], which lets a relist be built aside and swapped in. Rules read the view through a
 //! [`Neighbourhood`].
 
+mod compact;
 mod entry;
+mod index;
 mod minimums;
 mod neighbourhood;
 mod shard;

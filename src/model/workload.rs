@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{kind::Reference, supplies::Supplied};
-use crate::values::{Labels, Name, Quantity, Selector, text};
+use crate::values::{Labels, List, Name, Quantity, Selector, text};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Workload {
@@ -17,7 +17,7 @@ pub struct Workload {
     /// `None` if the containers are missing or not all named yet.
     pub pod: Option<Pod>,
     /// The PersistentVolumeClaims that all of its pods mount.
-    pub volume_claims: Box<[Name]>,
+    pub volume_claims: List<Name>,
     /// For a workload that has no pod template of its own.
     pub template_source: Option<Box<TemplateSource>>,
 }
@@ -37,7 +37,7 @@ pub struct Pod {
     /// Pod-level resources.
     pub resources: Resources,
     /// Indexes into `containers`, sorted by name.
-    by_name: Box<[u32]>,
+    by_name: List<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,7 +65,7 @@ pub enum Side {
 
 /// Requests and limits, sorted by resource. An amount of `None` is written but unreadable.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Resources(Box<[(Name, Side, Option<Quantity>)]>);
+pub struct Resources(List<(Name, Side, Option<Quantity>)>);
 
 /// A request or a limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,6 +87,21 @@ impl Workload {
     pub fn starting_replicas(&self) -> Option<i64> {
         self.replicas.or(self.omits_replicas.then_some(1))
     }
+
+    /// How many labels, containers and amounts it has.
+    pub fn size(&self) -> usize {
+        let containers = self.pod.iter().flat_map(|pod| &pod.containers);
+        let pod: usize = containers.map(|container| 1 + container.resources.0.len()).sum();
+        let selector = self.selector.as_ref().map_or(0, Selector::size);
+        self.labels.len() + self.pod_labels.len() + selector + self.volume_claims.len() + pod
+    }
+
+    pub fn share(&mut self) {
+        if let Some(pod) = &mut self.pod {
+            pod.by_name.share();
+            pod.containers.iter_mut().for_each(|container| container.resources.0.share());
+        }
+    }
 }
 
 impl Amount {
@@ -104,7 +119,7 @@ impl FromIterator<(Name, Side, Option<Quantity>)> for Resources {
     fn from_iter<I: IntoIterator<Item = (Name, Side, Option<Quantity>)>>(amounts: I) -> Self {
         let mut amounts: Vec<_> = amounts.into_iter().collect();
         amounts.sort_by(|(first, first_side, _), (second, second_side, _)| {
-            (first, first_side).cmp(&(second, second_side))
+            order(*first_side, first).cmp(&order(*second_side, second))
         });
         amounts.dedup_by(|(later, later_side, _), (earlier, earlier_side, _)| {
             later == earlier && later_side == earlier_side
@@ -113,10 +128,14 @@ impl FromIterator<(Name, Side, Option<Quantity>)> for Resources {
     }
 }
 
+/// The length comes first, since it tells `cpu` from `memory` at once.
+fn order(side: Side, resource: &str) -> (usize, Side, &str) {
+    (resource.len(), side, resource)
+}
+
 impl Resources {
     pub fn get(&self, side: Side, resource: &str) -> Amount {
-        let found =
-            self.0.binary_search_by(|(name, written_side, _)| (name.as_str(), *written_side).cmp(&(resource, side)));
+        let found = self.0.binary_search_by_key(&order(side, resource), |(name, side, _)| order(*side, name));
         found.map_or(Amount::Unset, |at| self.0[at].2.map_or(Amount::Unknown, Amount::Is))
     }
 
@@ -132,9 +151,9 @@ impl Resources {
 
 impl Pod {
     pub fn new(containers: Box<[Container]>, resources: Resources) -> Self {
-        let mut by_name: Box<[u32]> = (0..containers.len() as u32).collect();
+        let mut by_name: Vec<u32> = (0..containers.len() as u32).collect();
         by_name.sort_by_key(|index| &containers[*index as usize].name);
-        Self { containers, resources, by_name }
+        Self { containers, resources, by_name: by_name.into() }
     }
 
     pub fn find(&self, container: &ContainerRef) -> Option<&Container> {

@@ -42,7 +42,7 @@ impl<'a, T> Rivals<'a, T> {
     pub fn distinct(self, subject: &Subject<'a>) -> Vec<(&'a Arc<Entry>, T)> {
         let mut rivals = self.found;
         if self.has_overflowed {
-            subject.has_unlisted_rivals.set(true);
+            subject.has_unjudged_rivals.set(true);
         }
         if rivals.is_empty() {
             return rivals;

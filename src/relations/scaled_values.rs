@@ -69,7 +69,12 @@ pub struct Reset<'a> {
 
 impl<'a> Change<'a> {
     /// `old` is the stored workload. It is read only if an autoscaler sets more in it than the replicas.
-    pub fn resets<'o>(&self, writer: &Writer, old_replicas: impl Fn() -> Option<i64>, old: impl Fn() -> Option<(Object<'o>, &'o Entry)>) -> Vec<Reset<'a>> {
+    pub fn resets<'o>(
+        &self,
+        writer: &Writer,
+        old_replicas: impl Fn() -> Option<i64>,
+        old: impl Fn() -> Option<(Object<'o>, &'o Entry)>,
+    ) -> Vec<Reset<'a>> {
         let (around, reference) = (self.around(), self.entry.reference());
         let Some(new) = self.entry.workload() else { return Vec::new() };
         // A Rollout's controller scales down the Deployment that it takes over.
@@ -90,7 +95,9 @@ impl<'a> Change<'a> {
                 .take_while(|_| around.spend(1 + new.pod.as_ref().map_or(0, |pod| pod.containers.len())))
             {
                 let changed = match slot {
-                    Slot::Replicas => old_replicas.and_then(|old| changed_replicas(claims, old, new)).filter(|_| !*is_lender),
+                    Slot::Replicas => {
+                        old_replicas.and_then(|old| changed_replicas(claims, old, new)).filter(|_| !*is_lender)
+                    }
                     Slot::Resource { containers: Containers::One(container), side, resource } => {
                         let stored = old().and_then(|(_, entry)| entry.workload());
                         stored.and_then(|stored| changed_resource(container, *side, resource, stored, new))

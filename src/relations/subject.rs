@@ -39,8 +39,8 @@ pub struct Subject<'a> {
     pub(super) neighbourhood: &'a Neighbourhood<'a>,
     /// The part of each quota that it may fill, if not all.
     pub(super) quota_share: Option<&'a Factor>,
-    /// A rule has found more rivals than it lists, so some got no verdict.
-    pub(super) has_unlisted_rivals: Cell<bool>,
+    /// Some rival got no verdict: a rule found more than it lists, or the view holds only a part of one.
+    pub(super) has_unjudged_rivals: Cell<bool>,
     /// What the namespace's LimitRanges give a container, merged.
     container_defaults: OnceCell<Resources>,
 }
@@ -79,7 +79,7 @@ impl<'a> Subject<'a> {
             claims: entry.claims()?,
             neighbourhood,
             quota_share,
-            has_unlisted_rivals: Cell::default(),
+            has_unjudged_rivals: Cell::default(),
             container_defaults: OnceCell::new(),
         })
     }
@@ -110,7 +110,9 @@ impl<'a> Subject<'a> {
     pub(super) fn peers<'s>(&'s self, target: &'s Scaled<'a>) -> impl Iterator<Item = (&'a Arc<Entry>, &'a Claims)> {
         let all =
             self.neighbourhood.autoscalers_of(&target.reference, target.workload.map(|workload| &workload.labels));
-        all.filter(|entry| !entry.is_version_of(self.entry)).filter_map(|entry| Some((entry, entry.claims()?)))
+        all.filter(|entry| !entry.is_version_of(self.entry))
+            .filter_map(|entry| Some((entry, entry.claims()?)))
+            .inspect(|(_, claims)| self.has_unjudged_rivals.update(|so_far| so_far || claims.is_cut))
     }
 
     /// A container's request or limit once its pod is admitted.

@@ -3,7 +3,10 @@
 use jiter::Peek;
 
 use crate::{
-    document::{Document, SyntaxError, json::{self, Parser}},
+    document::{
+        Document, SyntaxError,
+        json::{self, Parser},
+    },
     engine::Occasion,
     values::{Name, text::quoted},
 };

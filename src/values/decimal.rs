@@ -30,7 +30,9 @@ impl<'a> Decimal<'a> {
     /// Takes time in proportion to the digits, whatever the exponent. `None` is an overflow.
     pub fn times(self, multiplier: u128) -> Option<Product> {
         // Nearly every amount is a small whole number, and the general way takes five times as long.
-        if let ("", Ok(whole), Ok(places @ 0..=19)) = (self.fraction, self.whole.parse::<u64>(), self.exponent.try_into()) {
+        if let ("", Ok(whole), Ok(places @ 0..=19)) =
+            (self.fraction, self.whole.parse::<u64>(), self.exponent.try_into())
+        {
             let floor = (u128::from(whole) * u128::from(10_u64.pow(places))).checked_mul(multiplier)?;
             return Some(Product { floor, is_exact: true });
         }

@@ -1,6 +1,9 @@
 //! Where in an object a finding points.
 
-use std::fmt::{self, Write};
+use std::{
+    fmt::{self, Write},
+    hash::{Hash, Hasher},
+};
 
 use super::{
     Name, shared_name,
@@ -66,6 +69,12 @@ fn is_index(part: &str) -> bool {
 impl PartialEq for FieldPath {
     fn eq(&self, other: &Self) -> bool {
         self.text == other.text
+    }
+}
+
+impl Hash for FieldPath {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.text.hash(state);
     }
 }
 

@@ -1,6 +1,11 @@
 //! Kubernetes resource quantities, such as `250m` and `1.5Gi`.
 
-use std::{cmp::Ordering, fmt, str::FromStr};
+use std::{
+    cmp::Ordering,
+    fmt,
+    hash::{Hash, Hasher},
+    str::FromStr,
+};
 
 use super::decimal::{self, Decimal};
 
@@ -177,3 +182,9 @@ impl PartialEq for Quantity {
 }
 
 impl Eq for Quantity {}
+
+impl Hash for Quantity {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        { self.nanos }.hash(state);
+    }
+}

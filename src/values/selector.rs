@@ -2,16 +2,24 @@
 
 use std::sync::Arc;
 
-use super::{Name, shared_name};
+use smallvec::SmallVec;
+
+use super::{Name, share, shared_name};
 
 /// Pairs sorted by key. A clone shares them.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Labels(Arc<[(Name, Name)]>);
+pub struct Labels(Arc<[Arc<Label>]>);
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Label {
+    key: Name,
+    value: Name,
+}
 
 impl Labels {
     pub fn get(&self, key: &str) -> Option<&str> {
-        let at = self.0.binary_search_by(|(candidate, _)| candidate.as_str().cmp(key)).ok()?;
-        Some(&self.0[at].1)
+        let at = self.0.binary_search_by(|label| label.key.as_str().cmp(key)).ok()?;
+        Some(&self.0[at].value)
     }
 
     pub fn len(&self) -> usize {
@@ -23,15 +31,17 @@ impl Labels {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+        self.0.iter().map(|label| (label.key.as_str(), label.value.as_str()))
     }
 }
 
 impl<'a> FromIterator<(&'a str, &'a str)> for Labels {
     fn from_iter<I: IntoIterator<Item = (&'a str, &'a str)>>(pairs: I) -> Self {
-        let mut pairs: Vec<_> = pairs.into_iter().map(|(key, value)| (shared_name(key), shared_name(value))).collect();
-        pairs.sort_unstable();
-        Self(pairs.into())
+        let label = |(key, value)| Arc::new(Label { key: shared_name(key), value: shared_name(value) });
+        let mut labels: Vec<_> = pairs.into_iter().map(label).collect();
+        labels.iter_mut().for_each(share);
+        labels.sort_unstable();
+        Self(labels.into())
     }
 }
 
@@ -47,8 +57,8 @@ pub struct Requirement {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Test {
-    In(Box<[Name]>),
-    NotIn(Box<[Name]>),
+    In(SmallVec<[Name; 1]>),
+    NotIn(SmallVec<[Name; 1]>),
     Exists,
     DoesNotExist,
 }

@@ -51,6 +51,21 @@ fn a_search_that_is_cut_short_says_so() {
 }
 
 #[test]
+fn what_the_view_keeps_only_in_part_is_not_passed_as_clean() {
+    let labels: Value = (0..1_000).map(|index| (format!("label-{index}"), "a")).collect();
+    let labelled = with(objects::deployment("default", "web"), json!({"metadata": {"labels": labels}}));
+    assert_eq!(Gate::seeing(&[labelled]).create(&hpa("web")), warned("not-fully-examined"));
+
+    let with_replicas_at = |position: usize| {
+        let mut object = with_windows(&["1m"; 1_001]);
+        object["spec"]["policy"][position]["field"] = "spec.replicas".into();
+        Gate::seeing(&[object]).create(&hpa("web"))
+    };
+    assert_eq!(with_replicas_at(999).errors, ["competing-autoscalers"]);
+    assert_eq!(with_replicas_at(1_000), warned("not-fully-examined"));
+}
+
+#[test]
 fn a_rule_that_is_off_fails_nothing_however_often_it_fires() {
     let folder = Scratch::create();
     let config = folder.write("config.yaml", "rules: {malformed-duration: off}");

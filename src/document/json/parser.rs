@@ -6,11 +6,12 @@
 use std::ops::{Deref, DerefMut, Range};
 
 use jiter::{Jiter, Peek};
+use wide::u8x32;
 
 use crate::document::SyntaxError;
 
 /// So many bytes are compared at once.
-const BLOCK: usize = 64;
+const BLOCK: usize = 32;
 
 pub struct Parser<'a> {
     json: &'a [u8],
@@ -68,11 +69,13 @@ impl DerefMut for Parser<'_> {
 
 /// The place after the closing quote. `inside` is any place in the string.
 pub fn end_of_string(json: &[u8], mut inside: usize) -> Option<usize> {
-    while inside + BLOCK <= json.len() && count_quotes(json, inside..inside + BLOCK) == 0 {
-        inside += BLOCK;
+    while inside < json.len() {
+        match quotes_in_block(json, inside) {
+            0 => inside += BLOCK,
+            quotes => return Some(inside + quotes.trailing_zeros() as usize + 1),
+        }
     }
-    let mut quotes = memchr::memchr_iter(b'"', json.get(inside..)?).map(|offset| inside + offset);
-    quotes.find(|at| is_quote(json, *at)).map(|at| at + 1)
+    None
 }
 
 /// Brackets of the other shape pair up among themselves, so they need no count.
@@ -90,31 +93,28 @@ fn end_of_brackets(json: &[u8], start: usize, [open, close]: [u8; 2]) -> Option<
     Some(outside)
 }
 
-/// Counts the quotes that open or close a string.
-#[inline]
-fn count_quotes(json: &[u8], range: Range<usize>) -> usize {
-    let one_by_one = |range: Range<usize>| range.filter(|at| is_quote(json, *at)).count();
-    let (mut count, mut at) = (0, range.start);
-    while at < range.end {
-        let length = BLOCK.min(range.end - at);
-        let window = at.checked_sub(2).and_then(|start| json[start..].first_chunk());
-        count += window.and_then(|it| count_in_block(it, length as u8)).unwrap_or_else(|| one_by_one(at..at + length));
-        at += length;
-    }
-    count
+fn count_quotes(json: &[u8], range: Range<usize>) -> u32 {
+    let in_block = |start: usize| quotes_in_block(json, start) << BLOCK.saturating_sub(range.end - start);
+    range.clone().step_by(BLOCK).map(|start| in_block(start).count_ones()).sum()
 }
 
-/// Counts in the first `length` bytes of a block, which `window` holds with the two before it. `None` if a quote
-/// follows two backslashes, and so needs a longer look back. It has no branches, so that it compiles to vector code.
-#[inline]
-fn count_in_block(window: &[u8; BLOCK + 2], length: u8) -> Option<usize> {
-    let (mut count, mut is_unclear) = (0_u8, false);
-    for at in 0..BLOCK {
-        let is_quote = (window[at + 2] == b'"') & ((at as u8) < length);
-        count += u8::from(is_quote & (window[at + 1] != b'\\'));
-        is_unclear |= is_quote & (window[at + 1] == b'\\') & (window[at] == b'\\');
+/// One bit for each byte from `start` on, set where a quote opens or closes a string.
+#[inline(always)]
+fn quotes_in_block(json: &[u8], start: usize) -> u32 {
+    let find = |byte: u8, back: usize| {
+        let block = json.get(start.checked_sub(back)?..)?.first_chunk()?;
+        Some(u8x32::new(*block).simd_eq(u8x32::splat(byte)).to_bitmask())
+    };
+    match (find(b'"', 0), find(b'\\', 1), find(b'\\', 2)) {
+        // After two backslashes, a quote needs a longer look back.
+        (Some(quotes), Some(escaped), Some(twice)) if quotes & escaped & twice == 0 => quotes & !escaped,
+        _ => quotes_one_by_one(json, start),
     }
-    (!is_unclear).then_some(count.into())
+}
+
+#[cold]
+fn quotes_one_by_one(json: &[u8], start: usize) -> u32 {
+    (start..json.len().min(start + BLOCK)).filter(|at| is_quote(json, *at)).map(|at| 1 << (at - start)).sum()
 }
 
 fn is_quote(json: &[u8], at: usize) -> bool {

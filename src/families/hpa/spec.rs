@@ -34,13 +34,13 @@ impl HpaSpec<'_> {
     pub fn claims(&self) -> Option<Claims> {
         let mut claims = Claims::new(self.target.claim()?);
         let field = claims.target.field.clone();
-        claims.writes = vec![Write {
+        claims.writes.push(Write {
             slot: Slot::Replicas,
             mode: UpdateMode::Sets,
             field,
             min: self.min.bound(),
             max: self.max.bound(),
-        }];
+        });
         claims.metric_count = self.metrics.len();
         for metric in &self.metrics {
             let mut container = None;

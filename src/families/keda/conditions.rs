@@ -88,7 +88,8 @@ impl<'a> ConditionCheck<'a, '_> {
             }
         }
         for condition in &scaler.conditions {
-            if self.metadata.all_hold(&condition.tests) == Some(true) {
+            if !condition.tests.iter().any(|test| self.metadata.lacks_subject_of(test))
+                && self.metadata.all_hold(&condition.tests) == Some(true) {
                 self.check(condition);
             }
         }

@@ -10,7 +10,7 @@ use crate::{
         supplies::{Demands, Need, TriggerDemand},
         workload::ContainerRef,
     },
-    values::FieldPath,
+    values::{FieldPath, List},
 };
 
 /// `env_source` is the field `envSourceContainerName`. Without it KEDA reads the first container.
@@ -22,7 +22,7 @@ pub fn add_demands(triggers: &[Trigger], env_source: Field, claims: &mut Claims)
         None if env_source.text().is_none() && env_source.is_written() => ContainerRef::Named("".into()),
         named => named.unwrap_or(ContainerRef::Main(0)),
     };
-    let triggers: Box<[_]> = triggers.iter().filter_map(demand).collect();
+    let triggers: List<_> = triggers.iter().filter_map(demand).collect();
     claims.demands = (!triggers.is_empty()).then(|| Box::new(Demands { container, triggers }));
 }
 

@@ -52,7 +52,7 @@ pub fn check_types(metadata: Field, scaler: Option<&Scaler>, reader: &mut Reader
         let message = "this is a single value where a map belongs, so the object cannot be decoded";
         return reader.add(Finding::new(&WRONG_TYPE, metadata, message, "write a map").about("metadata"));
     }
-    for (name, field) in reader.map(metadata).entries() {
+    for (name, field) in reader.map(metadata).entries().filter(|(_, field)| !matches!(field.value(), Value::Text(_))) {
         let is_public =
             || scaler.and_then(|scaler| Some(scaler.key(scaler.find(name)?))).is_some_and(|key| !key.is_secret);
         if matches!(field.value(), Value::Number(_)) && !is_public() {
@@ -185,6 +185,13 @@ impl<'a> Metadata<'a> {
     pub fn place(&self, id: KeyId) -> Field<'a> {
         let written = self.entries.iter().find(|entry| entry.id == id);
         written.map_or_else(|| self.field.get(self.scaler.key(id).name), |entry| entry.field)
+    }
+
+    /// A quick way to tell that a test does not hold, as is so for nearly all.
+    pub fn lacks_subject_of(&self, test: &Test) -> bool {
+        !test.is_negated
+            && self.entries.iter().all(|entry| entry.id != test.key)
+            && self.scaler.key(test.key).default.is_none()
     }
 
     /// `None` if that cannot be told from the object.

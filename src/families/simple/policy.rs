@@ -1,6 +1,7 @@
 //! One entry of `spec.policy`: its defaults and its rules.
 
 use indoc::indoc;
+use serde_json::Value;
 
 use super::{
     bound::PolicyBound,
@@ -65,6 +66,9 @@ pub static POLICY_TYPE_MISMATCH: Rule = Rule {
           - {field: spec.replicas, type: replicas}
     "},
 };
+
+/// The whole `update` that a policy of each type gets. Building it for each policy anew was half the cost of a patch.
+pub type DefaultUpdates = Vec<(Option<PolicyType>, Value)>;
 
 /// A policy with its defaults worked out.
 pub struct Policy<'a> {
@@ -153,7 +157,7 @@ impl<'a> Policy<'a> {
         self.default_name.as_deref().or(self.name.text().filter(|name| !name.is_empty()))
     }
 
-    pub fn add_defaults(&self, patch: &mut Patch) {
+    pub fn add_defaults(&self, patch: &mut Patch, updates: &mut DefaultUpdates) {
         // Nothing can be added to a null, and a patch that does not apply fails the write.
         if self.item.is_absent() {
             return;
@@ -168,11 +172,14 @@ impl<'a> Policy<'a> {
         let fill =
             |setting: Defaulted, patch: &Patch| Some(patch.default_for(self.item, setting.field.key(), setting.fill?));
         if self.update.is_absent() {
-            let mut update = serde_json::Map::new();
-            for setting in settings.into_iter().chain([self.min.stored, self.max.stored]) {
-                update.extend(fill(setting, patch).map(|fill| (setting.field.key().into(), fill)));
-            }
-            return patch.add(self.update, update);
+            let earlier = updates.extract_if(.., |(policy_type, _)| *policy_type == self.policy_type).next();
+            let update = match earlier {
+                Some((_, update)) if !patch.has_overruled_defaults() => update,
+                _ => (settings.into_iter().chain([self.min.stored, self.max.stored]))
+                    .filter_map(|setting| Some((setting.field.key(), fill(setting, patch)?)))
+                    .collect(),
+            };
+            return updates.push((self.policy_type, patch.add_and_return(self.update, update)));
         }
         for setting in settings {
             if let Some(fill) = fill(setting, patch) {

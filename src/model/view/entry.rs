@@ -13,7 +13,7 @@ use crate::{
         supplies::Supplied,
         workload::{Resources, Workload},
     },
-    values::{Factor, Labels, Name, Quantity, Selector},
+    values::{Factor, Labels, List, Name, Quantity, Selector, shared_name},
 };
 
 #[derive(Debug, PartialEq)]
@@ -30,7 +30,7 @@ pub struct Entry {
     /// For an autoscaler of which a guardrail may have something to say.
     pub guarded: Option<Box<Guarded>>,
     /// What its own rules found, for the metric of findings.
-    pub own_findings: Box<[(&'static Rule, Severity)]>,
+    pub own_findings: List<(&'static Rule, Severity)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +42,7 @@ pub enum Origin {
 #[derive(Debug, PartialEq)]
 pub enum Content {
     Autoscaler(Box<Claims>),
-    Workload(Workload),
+    Workload(Box<Workload>),
     /// A scale-factor object, and the factor that it has published.
     Factor(Option<Factor>),
     /// The parameters that it gives a trigger.
@@ -55,8 +55,8 @@ pub enum Content {
     /// A PersistentVolumeClaim, and who can mount it at one time.
     VolumeClaim(Sharing),
     Namespace(Labels),
-    MetricsApi(ApiService),
-    CustomKind(CustomKind),
+    MetricsApi(Box<ApiService>),
+    CustomKind(Box<CustomKind>),
     /// A family's cluster-wide configuration.
     Settings(Labels),
     /// It is past the limits of size, and was not read.
@@ -127,14 +127,14 @@ impl Entry {
         let is_named = !object.name.is_empty();
         Self {
             kind,
-            namespace: Self::namespace_of(kind, object).into(),
+            namespace: shared_name(Self::namespace_of(kind, object)),
             name: if is_named { object.name } else { object.metadata.get("generateName").literal() }.into(),
             is_named,
             origin,
             metadata: Metadata::read(object),
             content,
             guarded: None,
-            own_findings: Box::default(),
+            own_findings: List::default(),
         }
     }
 

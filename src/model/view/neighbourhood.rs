@@ -168,7 +168,7 @@ impl<'a> Neighbourhood<'a> {
     /// The versions of a metrics API.
     pub fn api_services(&self, group: &str) -> impl Iterator<Item = (&'a Arc<Entry>, &'a ApiService)> {
         self.in_api_group(&API_SERVICE, group).filter_map(|entry| match &entry.content {
-            Content::MetricsApi(service) => Some((entry, service)),
+            Content::MetricsApi(service) => Some((entry, &**service)),
             _ => None,
         })
     }
@@ -187,7 +187,7 @@ impl<'a> Neighbourhood<'a> {
 
     /// For an entry whose content a rule is about to use.
     pub fn note_if_unread(&self, entry: &Entry) {
-        if entry.content == Content::TooLarge {
+        if matches!(entry.content, Content::TooLarge) {
             self.give_up();
         }
     }

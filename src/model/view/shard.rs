@@ -1,11 +1,11 @@
 //! The objects of one kind, and their index.
 
-use std::{hash::BuildHasher, sync::Arc};
+use std::sync::Arc;
 
-use foldhash::HashMap;
-use smallvec::SmallVec;
-
-use super::entry::{Content, Entry, Origin};
+use super::{
+    entry::{Content, Entry, Origin},
+    index::Index,
+};
 use crate::{
     model::{claims::Choice, kind::ApiKind},
     values::{Name, Selector},
@@ -54,14 +54,13 @@ pub struct Shard {
     pub coverage: Coverage,
     slots: Vec<Option<Arc<Entry>>>,
     free_slots: Vec<u32>,
-    /// From a key's hash to sorted slots. Keys are not stored, so every reader checks what it is given.
-    index: HashMap<u64, SmallVec<[u32; 2]>>,
+    index: Index,
     selectors: usize,
 }
 
 impl Shard {
     pub fn new(kind: &'static ApiKind, coverage: Coverage) -> Self {
-        Self { kind, coverage, slots: Vec::new(), free_slots: Vec::new(), index: HashMap::default(), selectors: 0 }
+        Self { kind, coverage, slots: Vec::new(), free_slots: Vec::new(), index: Index::default(), selectors: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -97,12 +96,7 @@ impl Shard {
             self.selectors += 1;
         }
 
-        for key in keys {
-            let bucket = self.index.entry(self.hash(&entry.namespace, key)).or_default();
-            if let Err(at) = bucket.binary_search(&slot) {
-                bucket.insert(at, slot);
-            }
-        }
+        keys.into_iter().for_each(|key| self.index.insert((entry.namespace.as_str(), key), slot));
         self.slots[slot as usize] = Some(entry);
         replaced
     }
@@ -133,16 +127,7 @@ impl Shard {
             self.selectors -= 1;
         }
 
-        for key in keys {
-            let hash = self.hash(&entry.namespace, key);
-            let Some(bucket) = self.index.get_mut(&hash) else { continue };
-            if let Ok(at) = bucket.binary_search(&slot) {
-                bucket.remove(at);
-            }
-            if bucket.is_empty() {
-                self.index.remove(&hash);
-            }
-        }
+        keys.into_iter().for_each(|key| self.index.remove((entry.namespace.as_str(), key), slot));
         Some(entry)
     }
 
@@ -201,11 +186,7 @@ impl Shard {
     }
 
     fn bucket(&self, namespace: &str, key: IndexKey<'_>) -> &[u32] {
-        self.index.get(&self.hash(namespace, key)).map_or(&[], |bucket| bucket)
-    }
-
-    fn hash(&self, namespace: &str, key: IndexKey<'_>) -> u64 {
-        self.index.hasher().hash_one((namespace, key))
+        self.index.slots((namespace, key))
     }
 }
 

@@ -43,15 +43,25 @@ impl View {
         self.update_minimums([entry].into_iter());
     }
 
-    /// Swaps a kind's shard, and returns the old one for the caller to drop outside any lock.
+    /// Swaps a kind's shard, and returns the old one.
     pub fn replace(&mut self, shard: Shard) -> Shard {
-        let kind = shard.kind;
-        let old = std::mem::replace(self.shard_mut(kind), shard);
-        if matches!(kind.role, Role::Workload | Role::Autoscaler) || *kind == RESOURCE_QUOTA {
-            let quotas = self.shard(&RESOURCE_QUOTA.group_kind()).into_iter().flat_map(Shard::entries);
-            self.minimums = Minimums::of(self, quotas.map(|quota| &quota.namespace));
+        let old = self.swap(shard);
+        if let Some(minimums) = self.minimums_after_swap_of(old.kind) {
+            self.minimums = minimums;
         }
         old
+    }
+
+    fn swap(&mut self, shard: Shard) -> Shard {
+        std::mem::replace(self.shard_mut(shard.kind), shard)
+    }
+
+    /// `None` if the kind has no part in them.
+    fn minimums_after_swap_of(&self, kind: &ApiKind) -> Option<Minimums> {
+        (matches!(kind.role, Role::Workload | Role::Autoscaler) || *kind == RESOURCE_QUOTA).then(|| {
+            let quotas = self.shard(&RESOURCE_QUOTA.group_kind()).into_iter().flat_map(Shard::entries);
+            Minimums::of(self, quotas.map(|quota| &quota.namespace))
+        })
     }
 
     /// The sums for a namespace that is about to get its first quota. Any other has them already.
@@ -109,5 +119,15 @@ impl SharedView {
 
     pub fn write(&self) -> RwLockWriteGuard<'_, View> {
         self.0.write()
+    }
+
+    /// As [`View::replace`], but reviews go on with the old sums while the new ones are added up.
+    pub fn replace(&self, shard: Shard) -> Shard {
+        let mut view = self.0.upgradable_read();
+        let old = view.with_upgraded(|view| view.swap(shard));
+        let minimums = view.minimums_after_swap_of(old.kind);
+        let _dropped_outside_the_lock =
+            minimums.map(|minimums| view.with_upgraded(|view| std::mem::replace(&mut view.minimums, minimums)));
+        old
     }
 }
