@@ -103,7 +103,7 @@ fn count_quotes(json: &[u8], range: Range<usize>) -> u32 {
 fn quotes_in_block(json: &[u8], start: usize) -> u32 {
     let find = |byte: u8, back: usize| {
         let block = json.get(start.checked_sub(back)?..)?.first_chunk()?;
-        Some(u8x32::new(*block).simd_eq(u8x32::splat(byte)).to_bitmask())
+        Some(u8x32::from_array(*block).simd_eq(u8x32::splat(byte)).to_bitmask())
     };
     match (find(b'"', 0), find(b'\\', 1), find(b'\\', 2)) {
         // After two backslashes, a quote needs a longer look back.

@@ -89,7 +89,8 @@ impl<'a> ConditionCheck<'a, '_> {
         }
         for condition in &scaler.conditions {
             if !condition.tests.iter().any(|test| self.metadata.lacks_subject_of(test))
-                && self.metadata.all_hold(&condition.tests) == Some(true) {
+                && self.metadata.all_hold(&condition.tests) == Some(true)
+            {
                 self.check(condition);
             }
         }
