@@ -18,6 +18,7 @@ mod kept_values;
 mod metrics_apis;
 mod modes;
 mod on_call;
+mod real_hpa;
 mod rivals;
 mod simplescale;
 mod watches;
