@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{anyhow, bail};
+use futures::future::join_all;
 use kube::Client;
 
 use super::{
@@ -56,9 +57,23 @@ struct Reader<'a, P> {
     client: Client,
     engine: &'a Engine,
     discovery: Discovery,
+    /// The lists that were begun ahead of their turn.
+    begun: Vec<(&'static Kind, Begun)>,
     snapshot: Snapshot,
     count: usize,
     on_progress: P,
+}
+
+struct Begun {
+    listing: Listing,
+    first_page: Result<Option<Vec<Stored>>, Failure>,
+}
+
+impl Begun {
+    async fn new(client: Client, kind: &Kind, namespace: Option<&str>) -> Self {
+        let mut listing = Listing::new(client, kind.api, namespace);
+        Self { first_page: listing.next_page().await, listing }
+    }
 }
 
 impl Snapshot {
@@ -75,7 +90,9 @@ impl Snapshot {
                 Err(Failure::Forbidden(_) | Failure::NotFound) => Discovery::default(),
                 other => other?,
             };
-            Reader { client, engine, discovery, snapshot: Self::default(), count: 0, on_progress }.read(extent).await
+            Reader { client, engine, discovery, begun: Vec::new(), snapshot: Self::default(), count: 0, on_progress }
+                .read(extent)
+                .await
         };
         reading.await.map_err(|cause| anyhow!("cannot read {cluster}: {cause}"))
     }
@@ -96,6 +113,9 @@ impl<P: FnMut(&Kind, usize)> Reader<'_, P> {
                 namespaces.extend(is_dns_label(name).then_some(*name));
             }
         }
+        if let [only] = namespaces[..] {
+            self.begin_lists(only).await;
+        }
         let (settings, others): (Vec<_>, Vec<_>) =
             self.engine.watched_kinds().partition(|kind| kind.api.role == Role::Settings);
         for kind in settings.into_iter().chain(others) {
@@ -115,6 +135,13 @@ impl<P: FnMut(&Kind, usize)> Reader<'_, P> {
         }
         self.snapshot.view.replace(self.discovery.custom_kinds());
         Ok(self.snapshot)
+    }
+
+    /// One namespace has few objects of many kinds, so round trips would take most of the time.
+    async fn begin_lists(&mut self, namespace: &str) {
+        let is_listed = |kind: &&Kind| kind.api.role != Role::Namespace && !self.discovery.rules_out(kind.api);
+        let begin = async |kind| (kind, Begun::new(self.client.clone(), kind, Some(namespace)).await);
+        self.begun = join_all(self.engine.watched_kinds().filter(is_listed).map(begin)).await;
     }
 
     /// A list in a namespace that does not exist is empty and no error, so we have to ask.
@@ -164,9 +191,13 @@ impl<P: FnMut(&Kind, usize)> Reader<'_, P> {
     }
 
     async fn list(&mut self, kind: &'static Kind, namespace: Option<&str>, shard: &mut Shard) -> Result<(), Failure> {
-        let mut listing = Listing::new(self.client.clone(), kind.api, namespace);
         (self.on_progress)(kind, self.count);
-        while let Some(page) = listing.next_page().await? {
+        let Begun { mut listing, first_page } = match self.begun.iter().position(|(begun, _)| begun.api == kind.api) {
+            Some(index) => self.begun.swap_remove(index).1,
+            None => Begun::new(self.client.clone(), kind, namespace).await,
+        };
+        let mut next_page = first_page?;
+        while let Some(page) = next_page {
             self.count += page.len();
             for stored in page {
                 let settings = kind.settings_in(&self.snapshot.view);
@@ -179,6 +210,7 @@ impl<P: FnMut(&Kind, usize)> Reader<'_, P> {
                 }
             }
             (self.on_progress)(kind, self.count);
+            next_page = listing.next_page().await?;
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 # why: Holds 5, not 20: the HPA's maximum wins. keda controllers/keda/hpa.go
 # says: Holds 5 replicas from
-# says: held back by the maximum of 5
+# says: not the 20 that it asks for, because of the maximum of 5
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
 metadata:

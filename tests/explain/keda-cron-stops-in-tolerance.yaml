@@ -1,6 +1,6 @@
 # why: With a behavior the HPA goes to 5, 10 and 20, from where 21 is within its tolerance.
 # says: Holds 20 replicas
-# says: the window asks for 21, but is held back by the tolerance
+# says: not the 21 that it asks for, because of the tolerance
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
 metadata: {name: web}

@@ -94,7 +94,11 @@ pub fn describe_metrics(metrics: &[Metric], explanation: &mut Explanation) {
         let (source, Some((gauge, goal))) = (metric.source, Gauge::of(metric).zip(metric.goal)) else {
             return format!("Follows {}, with a target that is not known.", metric.source);
         };
-        let target = if metric.resource().is_some() { goal.to_string() } else { decimal(gauge.target) };
+        let target = match goal {
+            // `500M` stays as it is written, and `1.1Gi` does not become thousandths of a byte.
+            Goal::AverageValue(value) if metric.resource().is_some() && value.to_whole().is_some() => value.to_string(),
+            _ => show(metric, gauge.target),
+        };
         match (gauge.basis, goal) {
             (_, Goal::Utilization(_)) => format!("Follows {source}, aiming at {target} of the request."),
             (Basis::PerPod, _) => format!("Follows {source}, aiming at {target} per pod."),

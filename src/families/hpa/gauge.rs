@@ -61,7 +61,13 @@ impl Gauge {
             (_, Goal::AverageValue(value)) => (Basis::PerPod, value.approximate(), 1000.0),
             (_, Goal::Value(value)) => (Basis::Whole, value.approximate(), 1000.0),
         };
-        (target > 0.0).then_some(Self { basis, target, ticks_per_unit })
+        // The controller rounds a target up to a tick, and holds that in 64 bits.
+        let ticks = denoised(target * ticks_per_unit).ceil();
+        (1.0..i64::MAX as f64).contains(&ticks).then_some(Self {
+            basis,
+            target: ticks / ticks_per_unit,
+            ticks_per_unit,
+        })
     }
 
     /// A total of which each pod takes `target`.
@@ -78,7 +84,7 @@ impl Gauge {
     /// The count that this metric asks for, before any window, policy or bound.
     pub fn wanted(self, reading: f64, fleet: Fleet, tolerance: Tolerance) -> i64 {
         let usage = denoised(reading * self.ticks_per_unit).floor();
-        let target = denoised(self.target * self.ticks_per_unit).ceil().max(1.0);
+        let target = (self.target * self.ticks_per_unit).round();
         let (existing, ready) = (fleet.existing as f64, fleet.ready as f64);
         let ratio = usage / target;
         let wanted = match self.basis {

@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::{
-    controller::HpaController,
+    behavior::SelectPolicy,
+    controller::{HpaController, Pace},
     explain::show,
     gauge::{Basis, Gauge, Tolerance},
     metric::{Goal, Metric, MetricSource},
@@ -20,6 +21,8 @@ struct Reading {
     /// Such as `cpu at 190% (target 70%)`.
     text: String,
     wanted: i64,
+    /// Only the tolerance keeps it from wanting another count.
+    is_tolerated: bool,
 }
 
 pub fn describe(spec: &HpaSpec, status: &Status) -> Vec<String> {
@@ -65,7 +68,10 @@ pub fn describe(spec: &HpaSpec, status: &Status) -> Vec<String> {
         false => format!("Going from {current} to {}", so_many(desired, "replica")),
     });
 
-    let mut wishes = readings.iter().map(|it| format!("{} wants {}", it.text, it.wanted.min(most)));
+    let mut wishes = readings.iter().map(|it| match it.is_tolerated {
+        true => format!("{} is within the tolerance", it.text),
+        false => format!("{} wants {}", it.text, it.wanted.min(most)),
+    });
     let mut lines = vec![wishes.next().map_or(format!("{state}."), |wish| format!("{state}, while {wish}."))];
     lines.extend(silent.iter().map(|source| format!("There is no reading of {source}, so it does not scale down.")));
     lines.extend(wishes.map(|wish| format!("Also, {wish}.")));
@@ -81,8 +87,8 @@ fn held_state(status: &Status, controller: Option<&HpaController>, desired: i64)
         return Some(match limited.reason() {
             "TooManyReplicas" => format!("At its maximum of {count}{since}"),
             "TooFewReplicas" => format!("At its minimum of {count}{since}"),
-            "ScaleUpLimit" => format!("Held at {count} by its limit on scaling up"),
-            "ScaleDownLimit" => format!("Held at {count} by its limit on scaling down"),
+            "ScaleUpLimit" => format!("Held at {count} {}", rate_limit("up", controller.map(|it| &it.up))),
+            "ScaleDownLimit" => format!("Held at {count} {}", rate_limit("down", controller.map(|it| &it.down))),
             _ => format!("Held at {count}{since}{}", limited.cause()),
         });
     }
@@ -92,6 +98,13 @@ fn held_state(status: &Status, controller: Option<&HpaController>, desired: i64)
         _ => return None,
     };
     Some(format!("Waiting at {count} for its scale-{} window of {}", pace.way(), span(pace.window_seconds)))
+}
+
+fn rate_limit(way: &str, pace: Option<&Pace>) -> String {
+    match pace.map(|pace| pace.select) {
+        Some(SelectPolicy::Disabled) => format!("because scaling {way} is turned off"),
+        _ => format!("by its limit on how fast it scales {way}"),
+    }
 }
 
 fn read(metric: &Metric, index: usize, reported: &[Value], replicas: i64, tolerance: Tolerance) -> Option<Reading> {
@@ -113,9 +126,11 @@ fn read(metric: &Metric, index: usize, reported: &[Value], replicas: i64, tolera
         (_, Basis::Whole) => " in total",
         _ => " per pod",
     };
+    let [wanted, exact] = [tolerance, Tolerance::NONE].map(|it| gauge.wanted(reading, Fleet::all_ready(replicas), it));
     Some(Reading {
         text: format!("{} at {}{basis} (target {})", metric.source, show(metric, value), show(metric, gauge.target)),
-        wanted: gauge.wanted(reading, Fleet::all_ready(replicas), tolerance),
+        wanted,
+        is_tolerated: wanted != exact,
     })
 }
 

@@ -94,17 +94,17 @@ fn describe_window(
     };
     let has_others = scaled.triggers.len() > 1;
     let holds: Vec<&str> = holds.iter().map(|hold| hold.text.as_str()).collect();
-    let but = if holds.is_empty() { String::new() } else { format!(", but is held back by {}", listed(&holds, "and")) };
+    let cause = if holds.is_empty() { String::new() } else { format!(", because of {}", listed(&holds, "and")) };
     if scaled.modifiers.has_formula() {
         let (others, result) = (if has_others { " with the other triggers at 0" } else { "" }, decimal(reading));
-        return format!("Holds {} {times}: the formula then gives {result}{others}{but}.", so_many(count, "replica"));
+        return format!("Holds {} {times}{cause}: the formula then gives {result}{others}.", so_many(count, "replica"));
     }
     let is_at_maximum = hpa.is_some_and(|hpa| count == hpa.max);
     let held =
         format!("Holds {}{}", if has_others && !is_at_maximum { "at least " } else { "" }, so_many(count, "replica"));
     match window.replicas == Some(count) {
         true => format!("{held} {times}."),
-        false => format!("{held} {times}: the window asks for {asked}{but}."),
+        false => format!("{held} {times}. That is not the {asked} that it asks for{cause}."),
     }
 }
 

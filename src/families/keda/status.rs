@@ -1,23 +1,26 @@
 //! What a ScaledObject or a ScaledJob is doing now, from its status.
 
-use super::{controller::Sleep, scaled_object::ScaledObject};
+use super::{
+    annotations::{PAUSED_SCALE_IN, PAUSED_SCALE_OUT},
+    controller::Sleep,
+    scaled_object::ScaledObject,
+};
 use crate::{
     families::{
         explanation::{MAX_LISTED, or_unknown, so_many, span},
-        hpa::HpaController,
+        hpa::{Direction, HpaController},
         status::{NO_REPORT, Status},
     },
     values::text::plain,
 };
 
 pub fn of_scaled_object(scaled: &ScaledObject, status: &Status) -> Vec<String> {
-    if scaled.switches.is_paused || status.holding("Paused").is_some() {
+    let directions = &scaled.switches.paused_directions;
+    // KEDA also sets the condition for a pause of one direction.
+    if scaled.switches.is_paused || (status.holding("Paused").is_some() && directions.is_empty()) {
         let count = scaled.switches.paused_replicas.or(status.fields["pausedReplicaCount"].as_i64());
         let at = count.map(|count| format!(" at {}", so_many(count, "replica"))).unwrap_or_default();
-        // KEDA sets the condition for a pause of one direction too.
-        if scaled.switches.is_paused || scaled.switches.paused_directions.is_empty() {
-            return vec![format!("Paused{at}, so nothing scales {}.", scaled.hpa.target.label())];
-        }
+        return vec![format!("Paused{at}, so nothing scales {}.", scaled.hpa.target.label())];
     }
     let mut lines = Vec::new();
     if status.holding("Fallback").is_some() {
@@ -42,6 +45,10 @@ pub fn of_scaled_object(scaled: &ScaledObject, status: &Status) -> Vec<String> {
             _ => format!("Asleep at {count}: no trigger is active{}.", status.since(last)),
         });
     }
+    lines.extend(directions.iter().map(|direction| match direction {
+        Direction::Up => format!("Scaling up is paused by the annotation {PAUSED_SCALE_OUT}."),
+        Direction::Down => format!("Scaling down is paused by the annotation {PAUSED_SCALE_IN}."),
+    }));
     lines
 }
 

@@ -4,10 +4,7 @@ use serde::Serialize;
 
 use super::{Cause, Controller, Course, Delays, Hold, Step, Surge};
 use crate::{
-    families::{
-        explanation::{amount, decimal, denoised, so_many, span},
-        reader::MAX_INT32,
-    },
+    families::explanation::{amount, decimal, denoised, so_many, span},
     model::footprint::Footprint,
     values::{Quantity, text::listed},
 };
@@ -45,7 +42,7 @@ impl Surge {
     pub fn play(self, controller: &mut dyn Controller, from: i64, footprint: &Footprint) -> Timeline {
         let delays = Delays { startup_seconds: self.startup_seconds, room: footprint.room.as_ref().map(|it| it.pods) };
         let course = Course::play(controller, from, delays);
-        let needed = (self.pods_worth(from).ceil() as i64).min(MAX_INT32);
+        let needed = self.pods_worth(from).ceil() as i64;
         let admitted = |step: &Step| delays.admitted(step.replicas, from);
         let seconds_to_capacity = match needed.cmp(&from) {
             std::cmp::Ordering::Equal => Some(0),
@@ -111,17 +108,17 @@ impl Timeline {
         let last_rise = course.steps.iter().rev().take_while(|step| delays.admitted(step.replicas, from) == end).last();
         let startup = if end > from { surge.startup_seconds } else { 0 };
         let when = match last_rise.map_or(0, |step| step.seconds) + startup {
-            0 => "at once".into(),
-            seconds => format!("after {}", span(seconds)),
+            0 => String::new(),
+            seconds => format!(" after {}", span(seconds)),
         };
-        let rest = if end == needed { String::new() } else { format!(" It ends at {end} {when}.") };
+        let rest = if end == needed { String::new() } else { format!(" It ends at {end}{when}.") };
         match self.seconds_to_capacity {
             _ if !course.has_settled => format!("{need}. After a day it is at {end}, and not yet at rest."),
             Some(_) if needed == from => format!("{need}.{rest}"),
             Some(0) => format!("{need}, and that happens at once.{rest}"),
             Some(seconds) => format!("{need}, and that takes {}.{rest}", span(seconds)),
             None if end == from => format!("{need}, but it stays at {from}."),
-            None => format!("{need}, but it stops at {end} {when}."),
+            None => format!("{need}, but it stops at {end}{when}."),
         }
     }
 
