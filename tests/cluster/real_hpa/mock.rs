@@ -17,8 +17,11 @@ use tokio::{runtime::Runtime, time::Instant};
 use super::scenario::{Metric, SYNCS, Scenario, Source, TICK_SECONDS};
 use crate::support::{cluster::Cluster, eventually, net, objects};
 
-/// Each group with its version, and its resources with their kinds.
-const APIS: [(&str, &str, &[(&str, &str)]); 4] = [
+/// Each resource with its kind.
+type Resources = &'static [(&'static str, &'static str)];
+
+/// Each group with its version.
+const APIS: [(&str, &str, Resources); 4] = [
     ("mock.example.com", "v1", &[("fleets", "Fleet"), ("fleets/scale", "Scale")]),
     ("metrics.k8s.io", "v1beta1", &[("pods", "PodMetrics")]),
     ("custom.metrics.k8s.io", "v1beta2", &[("pods/pods", "MetricValueList")]),
