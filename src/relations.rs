@@ -76,11 +76,12 @@ pub static NOT_FULLY_EXAMINED: Rule = Rule {
     id: "not-fully-examined",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "An autoscaler has too much around it to be compared with all of it.",
-    why: "The search stops after 32 conflicts on one target, after about 50,000 comparisons, or at a workload or \
-        quota that is past the size limits. Of a stored object, the first 1,000 policies or metrics are compared, and a \
-        stored workload with over 1,000 labels, containers and requests is not read. A write that concerns more than about a thousand autoscalers is \
-        judged for the first of them. The findings that are listed hold, and there may be more.",
+    what: "scalegate reached one of its size limits, and could not compare an autoscaler with all the objects around \
+        it.",
+    why: "The findings that are listed are right, but there may be more. scalegate stops after 32 conflicts on one \
+        target, after about 50,000 comparisons, and after about 1,000 autoscalers for one write. It also skips a \
+        workload or quota that is too large, and an autoscaler's policies or metrics past the first 1,000 if it is \
+        stored in a cluster. [Configuration](configuration.md#size-limits) lists the limits.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         ---
@@ -141,8 +142,8 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
     }
     let has_gaps = subject.has_unjudged_rivals.get() || subject.claims.is_cut;
     if !subject.neighbourhood.is_fully_examined() || has_gaps || findings.is_past_limit() {
-        let message = "there is too much around this target to examine it all, so other findings may be missing";
-        let help = "cure the findings that are listed, or split the objects";
+        let message = "the objects around this target are too many or too large to examine, so findings may be missing";
+        let help = "fix the findings that are listed, or split the objects";
         let mut last = Findings::default();
         last.add(Finding::new(&NOT_FULLY_EXAMINED, &subject.claims.target.field, message, help));
         findings.append(last);

@@ -105,7 +105,8 @@ impl Keyring {
         let at_rest = if is_requested { Stage::ChangeRequested } else { Stage::Steady };
         Ok(Self {
             leaf: pair("tls").context("it lacks tls.crt or tls.key")?,
-            authority: pair("ca").context("it lacks ca.crt or ca.key, so it is not ours; delete it or name another")?,
+            authority: pair("ca")
+                .context("it has no ca.crt or ca.key, so scalegate did not create it; delete it or name another")?,
             stage: pair("next-ca")
                 .map(Stage::Introducing)
                 .or(text("previous-ca.crt").map(Stage::Retiring))

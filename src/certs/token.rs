@@ -38,7 +38,7 @@ impl FromStr for Token {
     fn from_str(text: &str) -> anyhow::Result<Self> {
         ensure!(
             text.len() >= MIN_LENGTH && is_dns_subdomain(text),
-            "a token is {MIN_LENGTH} to 253 lower-case letters and digits; `openssl rand -hex 16` makes one"
+            "a token must be {MIN_LENGTH} to 253 lower-case letters and digits; `openssl rand -hex 16` makes one"
         );
         Ok(Self(text.into()))
     }

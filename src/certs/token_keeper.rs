@@ -125,7 +125,8 @@ fn has_older_pods(deployment: &Deployment) -> bool {
 
 fn routes(registration: &Registration) -> anyhow::Result<Routes> {
     let Some(text) = registration.object.annotations().get(ROUTES_ANNOTATION) else { return Ok(Routes::new()) };
-    serde_json::from_str(text).with_context(|| format!("{ROUTES_ANNOTATION} is no JSON map from entries to routes"))
+    serde_json::from_str(text)
+        .with_context(|| format!("{ROUTES_ANNOTATION} is not a JSON map from webhook names to paths"))
 }
 
 fn route_of<'a>(entry: &Value, routes: &'a Routes) -> Option<&'a str> {

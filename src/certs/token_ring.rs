@@ -73,8 +73,8 @@ impl TokenRing {
             (None, None) if overlap::is_requested(secret, ROTATE_ANNOTATION) => Stage::ChangeRequested,
             (None, None) => Stage::Steady,
         };
-        let current =
-            token(CURRENT_KEY)?.context("it lacks the key token, so it is not ours; delete it or name another")?;
+        let current = token(CURRENT_KEY)?
+            .context("it has no key named token, so scalegate did not create it; delete it or name another")?;
         Ok(Self { current, stage, overlap_since: overlap::since(secret) })
     }
 

@@ -20,7 +20,7 @@ use crate::{
     values::text::counted,
 };
 
-/// Judge the autoscalers in files, or in a cluster
+/// Check the autoscalers in files, or in a cluster
 #[derive(clap::Args)]
 #[command(after_help = "\
 Exits 0, or 1 on errors, or 2 if something could not be read.
@@ -99,7 +99,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let findings = places::merge_renders(findings);
     let is_left_unfixed = |located: &Located| !located.shown_by.is_empty() && located.ruling.finding.fix.is_some();
     if (arguments.fix || arguments.diff) && findings.iter().any(is_left_unfixed) {
-        tell("note", "--fix does not edit what was rendered; add --no-render to mend the files of overlays");
+        tell("note", "--fix does not edit rendered output; add --no-render to fix the files of overlays");
     }
     summary.errors = findings.iter().filter(|located| located.ruling.is_error()).count();
     summary.warnings = findings.len() - summary.errors;

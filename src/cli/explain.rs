@@ -44,7 +44,7 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     source: SourceArguments,
-    /// Show what follows when the load becomes F times what the replicas exactly meet; below 1, the way down
+    /// Show how the replicas change if the load is multiplied by F, such as 5 for a spike or 0.25 for a drop
     #[arg(long, value_name = "F", value_parser = parse_surge, allow_negative_numbers = true)]
     surge: Option<f64>,
     /// How long a new pod takes to be ready in a surge, such as 40s [default: 0s]
@@ -97,7 +97,7 @@ fn account(set: &Set, member: &Member, scenario: &Scenario) -> Option<Account> {
     let errors = member.report.with(Severity::Error).count();
     let errors = errors + if member.is_replaced { 0 } else { set.relate(member).with(Severity::Error).count() };
     let caveat = (errors > 0).then(|| {
-        format!("Has {} that `scalegate check` shows, so this may not come to pass.", counted(errors, "error"))
+        format!("Has {} that `scalegate check` shows, so it may not behave like this.", counted(errors, "error"))
     });
     let mut account = Account::new(&member.entry, explanation);
     account.shown_by = places::shown_by(member);

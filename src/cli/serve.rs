@@ -51,7 +51,7 @@ pub struct Arguments {
     /// Write Events only in the namespaces that this label selector matches
     #[arg(long, value_name = "SELECTOR", requires = "events")]
     event_namespaces: Option<String>,
-    /// Only reviews under /TOKEN, as in /TOKEN/validate, see the cluster; reloaded when it changes
+    /// File with the token that a caller puts in the path (/TOKEN/validate) to be checked against the cluster
     #[arg(long, value_name = "FILE")]
     token_file: Option<PathBuf>,
     /// An API group that is registered both with and without the token; only the call with it is counted
@@ -67,7 +67,7 @@ pub struct Arguments {
     /// The form of the log on standard error
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     log_format: LogFormat,
-    /// The least grave lines that are logged; debug adds one for each review
+    /// The lowest level that is logged; debug adds a line for each review
     #[arg(long, value_name = "LEVEL", default_value = "info")]
     log_level: LogLevel,
     /// How long to keep answering after SIGTERM
@@ -81,7 +81,7 @@ pub struct Arguments {
     /// The Service, in the Secret's namespace, that the certificate names
     #[arg(long, value_name = "NAME", requires = "certificate_secret", help_heading = SELF_MANAGED)]
     service: Option<String>,
-    /// The two webhook configurations whose caBundle and paths are kept right
+    /// The name of the two webhook configurations in which scalegate keeps caBundle and paths up to date
     #[arg(long, value_name = "NAME", requires = "secrets", help_heading = SELF_MANAGED)]
     registration: Option<String>,
     /// A certificate is renewed when a third of this is left

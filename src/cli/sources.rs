@@ -31,13 +31,13 @@ pub struct SourceArguments {
     /// Files, folders to walk, or - for standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Lay the files over the live cluster; without a path, read the cluster alone
+    /// Read the live cluster too, as if the files were applied; without a path, read only the cluster
     #[arg(long)]
     cluster: bool,
-    /// Treat all folders as one set of objects
+    /// Treat all folders as deployed together, not each on its own
     #[arg(long)]
     together: bool,
-    /// The namespace of objects that name none; without a path, the only one to read
+    /// The namespace for objects that have none; without a path, the only namespace to read
     #[arg(long, short, value_name = "NS")]
     namespace: Option<String>,
     /// Leave out the files and folders that match, as in .gitignore; may be repeated

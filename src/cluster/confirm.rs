@@ -24,7 +24,7 @@ use crate::{
 
 const TIMEOUT: Duration = Duration::from_secs(1);
 const MAX_READS: usize = 8;
-const UNCONFIRMED: RivalState = RivalState::Passing("the API server did not confirm it");
+const UNCONFIRMED: RivalState = RivalState::Passing("the API server did not confirm the other object");
 
 /// Makes the live reads of all reviews.
 ///
@@ -110,14 +110,14 @@ async fn read(client: &Client, engine: &Arc<Engine>, view: &SharedView, known: &
         return Ok(RivalState::BEING_DELETED);
     }
     if *live != *known {
-        return Ok(RivalState::Passing("it has just changed"));
+        return Ok(RivalState::Passing("the other object has just changed"));
     }
     // What a deleted autoscaler made stays until the garbage collector comes by.
     if let Some(maker) = known.claims().and_then(|claims| claims.maker.as_ref())
         && let Some(maker_kind) = families::find_kind(&maker.kind.group, &maker.kind.kind)
         && get(maker_kind, &maker.name).await?.is_none_or(|maker| maker.object().is_being_deleted())
     {
-        return Ok(RivalState::Passing("its owner is deleted"));
+        return Ok(RivalState::Passing("the other object's owner is deleted"));
     }
     Ok(RivalState::Present)
 }

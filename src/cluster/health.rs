@@ -149,7 +149,7 @@ impl Health {
             None => tracing::info!(kind, "now watched"),
             Some(Problem::NotInstalled) => tracing::info!(kind, "not installed, so not watched yet"),
             Some(Problem::Failing(problem)) => {
-                tracing::warn!(kind, problem, "cannot watch, so this kind gives no finding");
+                tracing::warn!(kind, problem, "cannot watch this kind, so the rules that need it are skipped");
             }
         }
         self.failing.set(matches!(problem, Some(Problem::Failing(_))).into());

@@ -33,7 +33,10 @@ pub fn choose(access: &Access) -> anyhow::Result<Chosen> {
     let may_be_in_pod = named.is_none() && access.context.is_none();
     let kubeconfig = merge(&named.unwrap_or_else(|| home_file().into_iter().collect()))?;
     if may_be_in_pod && kubeconfig.contexts.is_empty() && kubeconfig.current_context.is_none() {
-        ensure!(env::var_os("KUBERNETES_SERVICE_HOST").is_some(), "there is no kubeconfig, and this is no pod");
+        ensure!(
+            env::var_os("KUBERNETES_SERVICE_HOST").is_some(),
+            "there is no kubeconfig, and scalegate is not running in a pod"
+        );
         return Ok(Chosen { config: Config::incluster()?, context: None });
     }
     let Some(name) = access.context.clone().or_else(|| kubeconfig.current_context.clone()) else {
@@ -70,7 +73,7 @@ fn merge(files: &[PathBuf]) -> anyhow::Result<Kubeconfig> {
             // The parser's message quotes the lines around the mistake, and those may hold a credential.
             config::KubeconfigError::Parse(cause) => {
                 let place = cause.location().map(|at| format!(" (line {})", at.line())).unwrap_or_default();
-                anyhow::anyhow!("{} is no valid kubeconfig{place}", file.display())
+                anyhow::anyhow!("{} is not a valid kubeconfig{place}", file.display())
             }
             other => anyhow::anyhow!("{}: {other}", file.display()),
         })?;
@@ -89,7 +92,7 @@ fn config_of(kubeconfig: Kubeconfig, name: &str) -> anyhow::Result<Config> {
 
     let server = given(&cluster.server).context("its cluster has no server")?;
     let url = if server.contains("://") { server.into() } else { format!("https://{server}") };
-    let mut config = Config::new(url.parse().with_context(|| format!("the server {server:?} is no URL"))?);
+    let mut config = Config::new(url.parse().with_context(|| format!("the server {server:?} is not a URL"))?);
     config.default_namespace = given(&context.namespace).unwrap_or("default").into();
     config.root_cert = authorities(&cluster).context("cannot read its certificate authority")?;
     config.accept_invalid_certs = cluster.insecure_skip_tls_verify.unwrap_or_default();

@@ -25,11 +25,11 @@ pub struct WatchMetrics {
 
 impl WatchMetrics {
     pub fn register(&self, registry: &mut Registry) {
-        registry.register("watch_synced", "Whether the view holds all objects of a kind", self.synced.clone());
+        registry.register("watch_synced", "Whether all objects of a kind have been read", self.synced.clone());
         registry.register("watch_failing", "Whether an installed kind cannot be watched", self.failing.clone());
         registry.register("watch_failures", "Failed lists and watches of an installed kind", self.failures.clone());
         registry.register("watch_lists", "Completed lists of a kind", self.lists.clone());
-        registry.register("view_objects", "Objects in the view", self.objects.clone());
+        registry.register("view_objects", "Watched objects held in memory", self.objects.clone());
         registry.register("view_findings", "Findings about the stored autoscalers", self.findings.clone());
         registry.register(
             "view_harmful_findings",

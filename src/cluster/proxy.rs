@@ -13,7 +13,7 @@ pub fn choose(
 ) -> anyhow::Result<Option<Uri>> {
     // No message quotes the value, which may hold a password.
     if let Some(proxy) = configured {
-        return parse(proxy).context("its proxy-url is no URL").map(Some);
+        return parse(proxy).context("its proxy-url is not a URL").map(Some);
     }
     let either_case =
         |name: &str| [name, &name.to_lowercase()].into_iter().filter_map(&variable).find(|value| !value.is_empty());
@@ -28,7 +28,7 @@ pub fn choose(
     if is_local || exceptions.split(',').any(|exception| covers(exception.trim(), &host, port)) {
         return Ok(None);
     }
-    parse(&proxy).with_context(|| format!("{name} is no URL")).map(Some)
+    parse(&proxy).with_context(|| format!("{name} is not a URL")).map(Some)
 }
 
 fn parse(proxy: &str) -> Option<Uri> {

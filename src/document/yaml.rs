@@ -195,7 +195,8 @@ impl YamlReader<'_> {
     }
 
     fn charge(&mut self, size: usize, offset: usize) -> Result<(), SyntaxError> {
-        let cause = || format!("aliases expand past the limit of {ALIAS_ALLOWANCE} values a file");
+        let cause =
+            || format!("YAML aliases expand to too many values; a file's documents share a limit of {ALIAS_ALLOWANCE}");
         self.alias_allowance =
             self.alias_allowance.checked_sub(size).ok_or_else(|| SyntaxError { cause: cause(), offset })?;
         Ok(())

@@ -50,7 +50,7 @@ pub fn sections() -> impl Iterator<Item = (&'static str, &'static [&'static Rule
         ("Several objects", relations::RULES),
         ("Guardrails", GUARDRAIL_RULES),
         ("Any manifest", MANIFEST_RULES),
-        ("Any family", families::SHARED_RULES),
+        ("Any autoscaler", families::SHARED_RULES),
     ]
     .into_iter()
     .chain(families)

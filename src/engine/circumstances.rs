@@ -56,7 +56,7 @@ pub enum RivalState {
 }
 
 impl RivalState {
-    pub const BEING_DELETED: Self = Self::Passing("it is being deleted");
+    pub const BEING_DELETED: Self = Self::Passing("the other object is being deleted");
     pub const IN_ANOTHER_FILE: Self = Self::Passing("if both files are deployed");
 }
 
@@ -76,7 +76,7 @@ impl Circumstances {
             rival: match rival {
                 Some(rival) if rival.metadata.is_being_deleted => RivalState::BEING_DELETED,
                 Some(rival) if subject.origin == Origin::File && rival.origin == Origin::Cluster => {
-                    RivalState::Passing("it is only in the cluster")
+                    RivalState::Passing("the other object is in the cluster, not in these files")
                 }
                 _ => RivalState::Present,
             },

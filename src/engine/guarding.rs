@@ -120,7 +120,7 @@ impl Engine {
                 Source::UnnamedContainers => match has_unnamed_containers(entry, &around) {
                     Some(false) => continue,
                     Some(true) => None,
-                    None => Some(Doubt::Unseen("whether the workload has any")),
+                    None => Some(Doubt::Unseen("if there is one")),
                 },
                 _ => None,
             };

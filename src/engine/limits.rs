@@ -19,11 +19,11 @@ pub static OBJECT_TOO_LARGE: Rule = Rule {
     id: "object-too-large",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "An autoscaler has a list or map of over 10,000 entries in its `spec`, over 300,000 values in all, or \
-        over 100,000 faults.",
-    why: "The limits bound the time and memory of a review. Such an object gets no patch and no other finding. A \
-        stored one can still be updated and deleted. The webhook also refuses one that is over 7 MiB as JSON, and a \
-        stored one of those can only be made smaller or deleted.",
+    what: "An autoscaler is too large to check: a list or map in its `spec` has over 10,000 entries, or it has over \
+        300,000 values or 100,000 findings.",
+    why: "These limits bound the time and memory that one request can take. Such an object gets no defaults and no \
+        other finding. If it is already stored, it can still be updated and deleted. The webhook also refuses an \
+        autoscaler that is over 7 MiB as JSON; a stored one of that size can only be made smaller or deleted.",
     bad: indoc! {"
         kind: SimpleAutoScaler
         spec:

@@ -40,9 +40,9 @@ pub static REMOVED_API_VERSION: Rule = Rule {
     id: "removed-api-version",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "An autoscaler's `apiVersion` is one that current clusters do not serve, or that none ever did.",
-    why: "Applying it fails on a current cluster. The object still counts as a rival. Its own fields are judged \
-        only where the old version has today's shape.",
+    what: "An autoscaler's `apiVersion` has been removed, or never existed.",
+    why: "Applying it fails on a current cluster. scalegate still reports its conflicts with other autoscalers, and \
+        checks its fields if the old version had the same ones as today's.",
     bad: indoc! {"
         apiVersion: autoscaling/v2beta2
         kind: HorizontalPodAutoscaler
@@ -65,7 +65,7 @@ pub static UNKNOWN_IGNORED_RULE: Rule = Rule {
     severity: Severity::Warning,
     reach: Reach::Object,
     what: "The annotation `scalegate/ignore` names a rule that does not exist.",
-    why: "It silences nothing, so the finding that it was meant for still comes, and may refuse the next write.",
+    why: "The misspelt name silences nothing, so the finding is still reported, and may refuse the next write.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         metadata:
@@ -97,9 +97,9 @@ pub static DUPLICATE_OBJECT: Rule = Rule {
     id: "duplicate-object",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "One file holds two different objects of one kind, namespace and name.",
-    why: "Applying the file stores only the last. A copy that is equal in every field gives no finding, and \
-        neither does one in another file, which may be an alternative.",
+    what: "One file has two different objects with the same kind, namespace and name.",
+    why: "Applying the file stores only the last one. An exact copy is not reported, and neither is a copy in another \
+        file, which may be an alternative.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         metadata: {name: web}

@@ -98,12 +98,14 @@ fn excuse(finding: &Finding, circumstances: &Circumstances) -> Option<Excuse> {
 impl fmt::Display for Excuse {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Paused => f.write_str("once the pause ends"),
-            Self::Controller(controller) => write!(f, "written by {controller}"),
-            Self::Restore => f.write_str("admitted for a restore"),
-            Self::HandOver(tool) => write!(f, "taken for a hand-over within one {}", tool.unit()),
+            Self::Paused => f.write_str("an error once the pause ends"),
+            Self::Controller(controller) => write!(f, "admitted, as {controller} owns it"),
+            Self::Restore => f.write_str("admitted, as this is a restore"),
+            Self::HandOver(tool) => {
+                write!(f, "admitted as a replacement within one {}", tool.unit())
+            }
             Self::PassingRival(reason) => f.write_str(reason),
-            Self::OldFault => f.write_str("already so before this update"),
+            Self::OldFault => f.write_str("admitted, as the fault is not new"),
             Self::WarnOnly => f.write_str("an error, but not enforced here"),
         }
     }

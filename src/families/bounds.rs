@@ -19,10 +19,11 @@ pub static MIN_ABOVE_MAX: Rule = Rule {
     id: "min-above-max",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "A lower bound is above its upper bound, after defaults are applied.",
-    why: "No value meets both. The message says when one of the two is a default, or equals it. It is a warning \
-        where the autoscaler runs all the same: Knative's kpa class lets a minimum win over its ConfigMap's \
-        maximum, and a VPA that only recommends lets the maximum win.",
+    what: "A minimum is above its maximum.",
+    why: "No value fits both. Defaults count: a cpu policy with only `minAllowed: 1500m` is above the default maximum \
+        of 1, and the message says so. It is a warning in two cases where the autoscaler still runs. Knative's kpa \
+        class lets a minimum win over the maximum in its ConfigMap, and a VPA that only recommends lets the maximum \
+        win.",
     bad: indoc! {"
         kind: SimpleAutoScaler
         spec:
@@ -42,7 +43,7 @@ pub static COUNT_ABOVE_MAX: Rule = Rule {
     severity: Severity::Warning,
     reach: Reach::Object,
     what: "KEDA's `fallback.replicas` or Knative's `initial-scale` is above the maximum.",
-    why: "Both projects accept it, and the maximum wins.",
+    why: "Both projects accept the number, and then hold the workload at the maximum.",
     bad: indoc! {"
         kind: ScaledObject
         spec:
@@ -90,6 +91,13 @@ impl<'a, T> Effective<'a, T> {
         T: Into<Quantity>,
     {
         Some(Bound { value: self.value?.into(), field: self.field.path(), provenance: self.provenance })
+    }
+}
+
+impl<'a> Effective<'a, Quantity> {
+    /// As a count, which prints as `4000` and not as `4k`.
+    pub fn whole(self) -> Effective<'a, i64> {
+        Effective { value: self.value.and_then(Quantity::to_whole), field: self.field, provenance: self.provenance }
     }
 }
 

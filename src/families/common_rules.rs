@@ -8,9 +8,10 @@ pub static DUPLICATE_ENTRY: Rule = Rule {
     id: "duplicate-entry",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "Two policies or triggers have one name, or two policies change one field.",
-    why: "They share one state, or undo each other. Two VPA policies for one container give a warning: only one of \
-        them is used.",
+    what: "Two policies or triggers have the same name, or two policies change the same field.",
+    why: "KEDA makes no HPA if two triggers share a name. Two SimpleAutoScaler policies with one name share their \
+        state, and two on one field undo each other. Two VPA policies for one container are only a warning: the VPA \
+        uses one of them.",
     bad: indoc! {"
         kind: SimpleAutoScaler
         spec:
@@ -30,9 +31,9 @@ pub static CONTRADICTORY_FIELDS: Rule = Rule {
     id: "contradictory-fields",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "Two fields are set that exclude each other.",
-    why: "The autoscaler's own validation refuses the pair. It is a warning where the pair is accepted and one of \
-        the two is ignored.",
+    what: "Two fields are set that cannot be used together.",
+    why: "The autoscaler's own validation refuses the pair. It is a warning where the autoscaler accepts both and \
+        ignores one.",
     bad: indoc! {r#"
         kind: VerticalPodAutoscaler
         spec:
@@ -53,10 +54,10 @@ pub static INEFFECTIVE_SETTING: Rule = Rule {
     id: "ineffective-setting",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A setting is valid, but the rest of the object cancels it.",
-    why: "Whoever wrote it expects an effect that will not come. Examples: KEDA's `cooldownPeriod` on a workload \
-        that never reaches zero, a kpa annotation under Knative's hpa class, or a concurrency target above \
-        `containerConcurrency`. A setting that equals its default gives no finding.",
+    what: "A setting is valid, but has no effect because of another setting.",
+    why: "For example, KEDA's `cooldownPeriod` only delays scaling to zero, so it does nothing with `minReplicaCount: \
+        2`. Other cases are a kpa annotation under Knative's hpa class, and a concurrency target above \
+        `containerConcurrency`. A setting that equals its default is not reported.",
     bad: indoc! {"
         kind: ScaledObject
         spec: {minReplicaCount: 2, cooldownPeriod: 120}
@@ -72,8 +73,8 @@ pub static UNKNOWN_ANNOTATION: Rule = Rule {
     severity: Severity::Warning,
     reach: Reach::Object,
     what: "An annotation looks like one of KEDA's or Knative's, but nothing reads it.",
-    why: "The default applies without a word. This covers misspelt keys, a wrong domain, and keys that only \
-        Knative's ConfigMap takes.",
+    why: "The annotation is silently ignored, and the default applies. The cause is a misspelt key, a wrong domain, \
+        or a key that belongs in Knative's ConfigMap.",
     bad: indoc! {r#"
         kind: Service
         spec:
@@ -94,8 +95,9 @@ pub static NEEDS_FEATURE_GATE: Rule = Rule {
     id: "needs-feature-gate",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A setting is refused unless a feature gate is on.",
-    why: "scalegate cannot see feature gates. Turn this rule off if yours are on.",
+    what: "A setting works only if a feature gate is on.",
+    why: "Without the gate the object is refused. scalegate cannot see feature gates, so turn this rule off if yours \
+        are on.",
     bad: indoc! {"
         kind: VerticalPodAutoscaler
         spec:

@@ -147,13 +147,13 @@ fn window(text: String) -> Result<String, String> {
     match text.parse::<Duration>() {
         Ok(window) if window >= Duration::ZERO => Ok(text),
         Ok(_) => Err(format!("the window {text} is negative")),
-        Err(cause) => Err(format!("the window {} is no duration: {cause}", text::quoted(&text))),
+        Err(cause) => Err(format!("the window {} is not a duration: {cause}", text::quoted(&text))),
     }
 }
 
 fn bound(text: String, policy_type: PolicyType) -> Result<DefaultBound, String> {
     let fault = |problem: &str| format!("the {policy_type} bound {} {problem}", text::quoted(&text));
-    let value: Quantity = text.parse().map_err(|cause| fault(&format!("is no quantity: {cause}")))?;
+    let value: Quantity = text.parse().map_err(|cause| fault(&format!("is not a quantity: {cause}")))?;
     if value <= Quantity::ZERO {
         return Err(fault("must be above 0"));
     }

@@ -17,11 +17,11 @@ pub static MALFORMED_NAME: Rule = Rule {
     id: "malformed-name",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "A name or an `apiVersion` has a shape or length that cannot work.",
-    why: "No object can have that name, or the object derived from this one cannot. A ScaledObject's name must fit \
-        in 63 characters; an HPA name over 63 is a warning, since only KEDA's webhook refuses it. A Knative \
-        template's name must start with its owner's name and a dash. A file's own malformed name is a warning, \
-        since a script may yet replace it.",
+    what: "A name or an `apiVersion` is too long, or is not written as Kubernetes requires.",
+    why: "No object can have such a name, so a target is never found, or an HPA or Revision cannot be created. A \
+        ScaledObject's name must fit in 63 characters. A longer name for its HPA is a warning, since only KEDA's \
+        webhook refuses it. A Knative template's name must start with the name of its Service or Configuration and a \
+        dash. In a file, an object's own malformed name is a warning, since a script may still replace it.",
     bad: indoc! {"
         kind: ScaledObject
         spec:
@@ -40,10 +40,10 @@ pub static MALFORMED_NAME: Rule = Rule {
 pub fn check_api_version(field: Field, text: &str, findings: &mut Findings) -> bool {
     let is_valid = text.bytes().filter(|byte| *byte == b'/').count() < 2;
     if !is_valid {
-        let message = format!("{} is no apiVersion, so the object cannot be looked up", quoted(text));
+        let message = format!("{} is not a valid apiVersion, so the object cannot be looked up", quoted(text));
         findings.add(Finding::new(&MALFORMED_NAME, field, message, "write group/version, such as apps/v1"));
     } else if text.ends_with('/') {
-        let message = format!("{} names no version, which only some autoscalers can do without", quoted(text));
+        let message = format!("{} has no version, and some autoscalers need one", quoted(text));
         let finding = Finding::new(&MALFORMED_NAME, field, message, "write group/version, such as apps/v1");
         findings.add(finding.with_doubt(Doubt::Tolerated));
     }
@@ -54,8 +54,8 @@ pub fn check_api_version(field: Field, text: &str, findings: &mut Findings) -> b
 pub fn check_name(field: Field, text: &str, findings: &mut Findings) -> bool {
     let is_valid = names::is_path_segment(text);
     if !is_valid {
-        let message = format!("nothing can have the name {}, so the target will never be found", quoted(text));
-        findings.add(Finding::new(&MALFORMED_NAME, field, message, "write it bare, without a slash"));
+        let message = format!("no object can have the name {}, so the target will never be found", quoted(text));
+        findings.add(Finding::new(&MALFORMED_NAME, field, message, "write only the name, without a kind or a slash"));
     }
     is_valid
 }

@@ -24,9 +24,10 @@ pub static TARGET_NOT_SCALABLE: Rule = Rule {
     id: "target-not-scalable",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "An autoscaler of replicas names a kind in a built-in group that has no scale subresource or does not exist.",
-    why: "The object is stored and never scales anything. Kinds in other groups are not judged, and neither is the \
-        version.",
+    what: "The target is a built-in kind that has no replica count, such as a DaemonSet, or a kind that its \
+        `apiVersion` does not have.",
+    why: "The autoscaler is stored and never scales anything. Only Kubernetes' own API groups are checked, and the \
+        version after the slash is not. For custom kinds, see `no-scale-subresource`.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         spec:
@@ -43,9 +44,10 @@ pub static UNKNOWN_TARGET_KIND: Rule = Rule {
     id: "unknown-target-kind",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A VPA or a SimpleAutoScaler names what looks like a workload, in a spelling or group that does not exist.",
-    why: "The target is never found. These two may change any kind, so only near misses are reported. The VPA \
-        compares kinds exactly, so `deployment` is a slip there.",
+    what: "The target of a VPA or a SimpleAutoScaler looks like a built-in workload, but its kind or API group is \
+        misspelt.",
+    why: "The target is never found. These two autoscalers can target any kind, so only near misses are reported, \
+        such as `Deployments`. The VPA is case-sensitive, so for it `deployment` is wrong too.",
     bad: indoc! {"
         kind: VerticalPodAutoscaler
         spec:
@@ -172,7 +174,7 @@ impl<'a> TargetRef<'a> {
             unserved(version_field, "set apiVersion to the group and version of that kind".into())
         };
         let is_openshifts = kind == OPENSHIFT_KIND && group.is_empty();
-        let doubt = is_openshifts.then_some(Doubt::Unseen("whether this is OpenShift, which resolves it"));
+        let doubt = is_openshifts.then_some(Doubt::Unseen("whether this is OpenShift, where it works"));
         Some(finding.about(format_args!("{group}/{kind}")).with_doubt(doubt))
     }
 }

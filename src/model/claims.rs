@@ -318,6 +318,11 @@ impl Provenance {
 }
 
 impl Slot {
+    /// A value of this slot, for a message.
+    pub fn show(&self, value: Quantity) -> String {
+        if *self == Self::Replicas { value.as_count() } else { value.to_string() }
+    }
+
     /// What the workload's manifest holds there today.
     pub fn value_in(&self, workload: &Workload) -> Amount {
         match self {

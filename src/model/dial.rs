@@ -74,10 +74,8 @@ impl Measure {
         match value {
             value if value == UNLIMITED => "unlimited".into(),
             value if self.is_window() => Duration::from(value).to_string(),
-            value => value
-                .to_whole()
-                .filter(|_| self == Self::Replicas)
-                .map_or_else(|| value.to_string(), |it| it.to_string()),
+            value if self == Self::Replicas => value.as_count(),
+            value => value.to_string(),
         }
     }
 

@@ -144,7 +144,7 @@ impl Doubt {
         match self {
             Self::Unseen(what) => Some(format!("scalegate cannot see {what}")),
             Self::Version(program) => Some(format!("it depends on the version or flags of {program}")),
-            Self::OptionalWebhook(webhook) => Some(format!("{webhook} refuses it, where that is installed")),
+            Self::OptionalWebhook(webhook) => Some(format!("{webhook} refuses it, if installed")),
             Self::Tolerated => None,
         }
     }

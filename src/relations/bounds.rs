@@ -27,9 +27,10 @@ pub static BOUNDS_EXCLUDE_CURRENT_VALUE: Rule = Rule {
     id: "bounds-exclude-current-value",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "A policy's bounds exclude the field's value today, or its request or limit is not set.",
-    why: "The first change jumps to the bound, whatever the load. The default maximum of 2 replicas is the usual \
-        cause.",
+    what: "The value that a SimpleAutoScaler's policy scales is outside the policy's bounds today, or is not set at \
+        all.",
+    why: "If a Deployment has 8 replicas and the policy has the default maximum of 2, the first change drops it to 2, \
+        whatever the load. If the request or limit is not set, the policy has nothing to multiply.",
     bad: indoc! {"
         kind: SimpleAutoScaler
         spec:
@@ -69,7 +70,7 @@ fn excluded_current_value(write: &Write, target: &Reference, workload: &Workload
         (_, Some(max)) if current > max.value => ("maximum", max),
         _ => return None,
     };
-    let (value, note) = (bound.value, bound.provenance.note());
+    let (current, value, note) = (write.slot.show(current), write.slot.show(bound.value), bound.provenance.note());
     let message = format!("{target} has {current} today, so the first change jumps to the {which} {value}{note}");
     let help = format!("set a {which} that includes {current}");
     Some(Finding::new(&BOUNDS_EXCLUDE_CURRENT_VALUE, &bound.field, message, help).about(value))
@@ -79,10 +80,12 @@ pub static BOUND_EXCEEDS_LIMIT: Rule = Rule {
     id: "bound-exceeds-limit",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "A maximum request is above the container's limit, or takes that limit past a LimitRange.",
-    why: "The API server refuses a request above the limit, so scaling fails at high load. A limit that another \
-        policy of the same autoscaler scales is not judged. A VPA stops short of its maximum instead: at a fixed \
-        limit under `RequestsOnly`, or where the limit, kept in proportion, meets the LimitRange's `max`.",
+    what: "An autoscaler may raise a container's request above its limit, or raise the limit above a LimitRange's \
+        `max`.",
+    why: "The API server refuses a request above the limit, so a SimpleAutoScaler fails just when load is high. This \
+        is not reported if another of its policies scales the limit too. A VPA does not fail, but never reaches its \
+        maximum. With `RequestsOnly` it stops at the limit. Otherwise it raises the limit along with the request, and \
+        stops where the limit reaches the LimitRange's `max`.",
     bad: indoc! {r#"
         kind: SimpleAutoScaler
         spec:
@@ -123,7 +126,7 @@ fn maximum_above_limit(write: &Write, workload: &Workload, is_written: impl Fn(&
     (max.value > limit && !is_written(&limit_slot)).then(|| {
         let (value, note) = (max.value, max.provenance.note());
         let message = format!(
-            "the maximum {value}{note} is above the container's limit of {limit}, so a request past that is refused"
+            "the maximum {value}{note} is above the container's limit of {limit}, and the API server refuses a request above the limit"
         );
         let help = format!("lower the maximum to {limit}, or raise the limit");
         Finding::new(&BOUND_EXCEEDS_LIMIT, &max.field, message, help).about(value)

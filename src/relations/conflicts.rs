@@ -25,11 +25,11 @@ pub static COMPETING_AUTOSCALERS: Rule = Rule {
     id: "competing-autoscalers",
     severity: Severity::Error,
     reach: Reach::Relation,
-    what: "Two autoscalers of any family write the same field of one target, or two vertical ones size the same pods.",
-    why: "Two HPAs both stop with `AmbiguousSelector`, other pairs undo each other, and of two vertical \
-        autoscalers only the older acts. It is a warning where one is paused, where one changes the pods and the \
-        other their template, and for two policies of one object that reach a container by its index and by its \
-        name.",
+    what: "Two autoscalers set the same field of one workload, such as an HPA and a ScaledObject on one Deployment.",
+    why: "Two HPAs both stop with `AmbiguousSelector`. Of two VPAs only the older acts, and other pairs undo each \
+        other. It is only a warning if one of the two is paused, or if a VPA resizes the pods while a \
+        SimpleAutoScaler changes their template. It is also a warning if two policies of one SimpleAutoScaler reach \
+        the same container, one by index and one by name.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         spec:
@@ -50,9 +50,10 @@ pub static VERTICAL_HORIZONTAL_CONFLICT: Rule = Rule {
     id: "vertical-horizontal-conflict",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "One autoscaler moves the request by which another's utilization is divided.",
-    why: "Each reacts to the other's change. Defaults count: an HPA without metrics reads cpu utilization, and a \
-        vertical autoscaler without a mode is active.",
+    what: "One autoscaler scales on cpu or memory utilization, and another changes that resource's request.",
+    why: "Utilization is usage divided by the request. When a VPA raises the cpu request, utilization falls, the HPA \
+        removes pods, and the VPA raises the request again. Defaults count: an HPA without metrics scales on cpu \
+        utilization, and a VPA without a mode changes requests.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler # on cpu utilization
         ---
@@ -175,20 +176,18 @@ impl Feedback<'_> {
         let (field, cause) = match self {
             Self::WeRead(read) => (
                 &read.field,
-                format!("{rival} moves the {} request that this utilization", text::plain(&read.resource)),
+                format!("this scales on {} utilization, and {rival} changes that request", text::plain(&read.resource)),
             ),
             Self::WeWrite(write, read) => (
                 &write.field,
-                format!("this moves the {} request that the utilization of {rival}", text::plain(&read.resource)),
+                format!(
+                    "this changes the {} request, and {rival} scales on its utilization",
+                    text::plain(&read.resource)
+                ),
             ),
         };
-        let message = format!("{cause} is divided by, so the two chase each other");
-        Finding::new(
-            &VERTICAL_HORIZONTAL_CONFLICT,
-            field,
-            message,
-            "aim at an AverageValue, or let the two act on different resources",
-        )
+        let message = format!("{cause}, so each reacts to the other");
+        Finding::new(&VERTICAL_HORIZONTAL_CONFLICT, field, message, "use AverageValue, or give each its own resource")
     }
 }
 

@@ -27,9 +27,10 @@ pub static MISSING_REQUESTS: Rule = Rule {
     id: "missing-requests",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "A utilization target covers a container without that request.",
-    why: "One such container fails the metric for the whole workload. Native sidecars count. A limit, a LimitRange \
-        default or a pod-level request supplies the request.",
+    what: "An autoscaler scales on cpu or memory utilization, and a container has no request for that resource.",
+    why: "Utilization is a percentage of the request, so one container without it makes the metric fail for the whole \
+        workload. That includes native sidecars. A limit, a LimitRange default or a pod-level request can stand in \
+        for the request.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler # on cpu utilization
         ---
@@ -106,9 +107,9 @@ pub static CONTAINER_NOT_FOUND: Rule = Rule {
     id: "container-not-found",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "A metric, a policy, a path or `envSourceContainerName` names a container that the workload lacks.",
-    why: "The metric fails or the policy does nothing. It is a warning because the container may be injected, or \
-        about to arrive.",
+    what: "An autoscaler names a container that its workload does not have.",
+    why: "The metric fails, or the policy or `envSourceContainerName` does nothing. It is a warning because the \
+        container may be injected, or come with the next deploy.",
     bad: indoc! {"
         kind: ScaledObject
         spec:
@@ -138,9 +139,10 @@ pub fn check_names(subject: &Subject, target: &Scaled, findings: &mut Findings) 
             ContainerRef::Named(name) => findings.suggest(name, candidates.map(|container| container.name.as_str())),
             _ => None,
         };
-        let help = help
-            .get_or_insert_with(|| format!("it has {}; disregard this for an injected sidecar", names(pod.running())));
-        let message = format!("{} has no {container}, so this setting finds nothing", target.reference);
+        let help = help.get_or_insert_with(|| {
+            format!("it has {}; ignore this if the container is injected", names(pod.running()))
+        });
+        let message = format!("{} has no {container}, so this setting cannot work", target.reference);
         let help = near.map_or_else(|| help.clone(), text::did_you_mean);
         findings.add(Finding::new(&CONTAINER_NOT_FOUND, field, message, help).about(container));
     }

@@ -16,9 +16,9 @@ pub static BUDGET_BLOCKS_DRAIN: Rule = Rule {
     id: "budget-blocks-drain",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "At minimum replicas a PodDisruptionBudget allows no eviction.",
-    why: "Node drains hang whenever load is low. Percentages round up. A `minAvailable` that covers other \
-        workloads too is not judged.",
+    what: "When the workload is at its minimum replicas, its PodDisruptionBudget allows no pod to be evicted.",
+    why: "With `minReplicas: 2` and `minAvailable: 2`, node drains hang whenever load is low. A percentage is rounded \
+        up, as Kubernetes does. A `minAvailable` that also covers other workloads is not checked.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         spec: {minReplicas: 2}

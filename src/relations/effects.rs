@@ -151,17 +151,17 @@ impl<'a> Change<'a> {
         Some(match &self.entry.content {
             _ if is(&[&NOT_FULLY_EXAMINED]) => (spec, None),
             Content::Quota(_) if is(&quota_rules) => {
-                (spec.get("hard"), Some("raise this quota, or have the autoscaler's bounds lowered"))
+                (spec.get("hard"), Some("raise this quota, or lower the autoscaler's bounds"))
             }
             Content::ContainerRange(_) if is(&quota_rules) || is(&size_rules) => {
-                (spec.get("limits"), Some("keep this range as it was, or have the workload set its own resources"))
+                (spec.get("limits"), Some("keep this LimitRange as it was, or set the workload's own resources"))
             }
             Content::DisruptionBudget(_) if is(&[&disruption::BUDGET_BLOCKS_DRAIN]) => {
-                (spec, Some("use maxUnavailable: 1, or have the autoscaler's minimum raised"))
+                (spec, Some("use maxUnavailable: 1, or raise the autoscaler's minimum"))
             }
             Content::Workload(_) => match () {
                 () if is(&size_rules) => (pod_containers, None),
-                () if is(&quota_rules) => (pod_containers, Some("ask for less, or have the quota raised")),
+                () if is(&quota_rules) => (pod_containers, Some("request less, or raise the quota")),
                 () if is(&[&containers::CONTAINER_NOT_FOUND, &bounds::BOUNDS_EXCLUDE_CURRENT_VALUE]) => {
                     (spec, Some("change the autoscaler together with the workload"))
                 }

@@ -21,10 +21,11 @@ pub static TARGET_NOT_FOUND: Rule = Rule {
     id: "target-not-found",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "There is no Deployment, StatefulSet, DaemonSet or Rollout that the autoscaler names or selects.",
-    why: "Nothing is scaled until it arrives. Only a cluster proves this. Files need not hold the target, so there \
-        it takes a sign: a workload of another kind has that name, or one without an autoscaler has a near name, or \
-        the same name behind a prefix. Kustomize leaves such a prefix out of references that it does not know.",
+    what: "The Deployment, StatefulSet, DaemonSet or Rollout that an autoscaler targets does not exist.",
+    why: "Nothing is scaled until it is created. In files, the target may simply be defined elsewhere, so it is \
+        reported only if there is a likely match: the same name under another kind, or a workload without an \
+        autoscaler whose name is similar or has a prefix, such as `prod-web` for `web`. Kustomize's `namePrefix` \
+        causes the last, since it does not update references in kinds that it does not know.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         spec:
@@ -47,8 +48,9 @@ pub static SCALE_FACTOR_NOT_FOUND: Rule = Rule {
     id: "scale-factor-not-found",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "The cluster lacks the RecommendationScaleFactor that a policy names.",
-    why: "The policy changes nothing until it arrives. Only a synced watch proves this, so the rule needs `--cluster`.",
+    what: "The RecommendationScaleFactor that a policy names does not exist.",
+    why: "The policy changes nothing until it is created. Files cannot prove that it is missing, so this rule needs \
+        `--cluster`.",
     bad: indoc! {"
         kind: SimpleAutoScaler
         spec:
@@ -126,7 +128,7 @@ fn missing_target(subject: &Subject) -> Option<Finding> {
             let (message, help) = match probably_meant(subject, &reference) {
                 Some(meant) => (
                     format!("{reference} {absence}, but there is {meant}"),
-                    format!("target {meant}, if that is meant"),
+                    format!("target {meant}, if that is the one you meant"),
                 ),
                 None if neighbourhood.is_known_to_lack(&reference) => {
                     (format!("{reference} {absence}, so nothing is scaled yet"), HELP.into())

@@ -19,9 +19,11 @@ pub static TARGET_OUT_OF_REACH: Rule = Rule {
     id: "target-out-of-reach",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "A cpu or memory target is at or above the limit of what it measures.",
-    why: "A container is throttled or killed at its limit, so the metric never adds a replica. A percentage counts \
-        as that part of the request. A pod is judged only if each of its containers has a limit, and no other autoscaler moves one.",
+    what: "A cpu or memory target is at or above the container's limit, so usage can never exceed it.",
+    why: "A container with a memory limit of 1Gi is killed before it reaches a target of 2Gi, so the metric never \
+        adds a replica. At a cpu limit it is throttled, with the same result. A percentage target is first converted \
+        using the request. A target for the whole pod is checked only if every container has a limit, and no other \
+        autoscaler changes one.",
     bad: indoc! {"
         kind: ScaledObject
         spec:

@@ -16,9 +16,9 @@ pub static HPA_NAME_TAKEN: Rule = Rule {
     id: "hpa-name-taken",
     severity: Severity::Error,
     reach: Reach::Relation,
-    what: "An autoscaler that makes an HPA would overwrite one that is not its own.",
-    why: "The other workload would stop being scaled. [Configuration](configuration.md#handing-a-workload-over) \
-        shows how to take an HPA over on purpose.",
+    what: "The HPA that KEDA would make for a ScaledObject has the same name as another HPA.",
+    why: "That HPA would be overwritten, and its workload would stop being scaled. \
+        [Configuration](configuration.md#handing-a-workload-over) shows how to take over an HPA on purpose.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         metadata: {name: api}

@@ -18,8 +18,8 @@ pub static MAX_BELOW_RUNNING: Rule = Rule {
     severity: Severity::Warning,
     reach: Reach::Relation,
     what: "An update lowers an autoscaler's maximum below the number of replicas that run now.",
-    why: "The surplus pods go at once, with no stabilization window. The message says how many. It needs the \
-        stored objects, so it fires in the webhook and in `check FILES --cluster`.",
+    why: "If 30 pods run and the maximum drops to 10, then 20 pods are removed at once, without the usual scale-down \
+        window. This rule compares with the stored objects, so it runs in the webhook and in `check FILES --cluster`.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         spec: {maxReplicas: 40}
@@ -54,7 +54,7 @@ pub fn check_lowered_maximum(subject: &Subject, stored: &Neighbourhood) -> Optio
     let surplus = usize::try_from(running.checked_sub(max.value.to_whole()?)?).ok().filter(|surplus| *surplus > 0)?;
     let message = format!(
         "{entry} runs {running} replicas, so a maximum of {} removes {} at once",
-        max.value,
+        max.value.as_count(),
         counted(surplus, "pod")
     );
     Some(Finding::new(&MAX_BELOW_RUNNING, &max.field, message, "lower it in steps, or when the load is low"))

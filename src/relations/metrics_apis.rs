@@ -18,10 +18,11 @@ pub static METRICS_API_UNAVAILABLE: Rule = Rule {
     id: "metrics-api-unavailable",
     severity: Severity::Warning,
     reach: Reach::Shared,
-    what: "The metrics API that a metric needs is absent or down, or another adapter holds the one that KEDA needs.",
-    why: "The metric fails, so the workload never scales down, and scales up only on other metrics. A cluster has \
-        one server for each API. Only a synced watch proves that an API is absent. `check` and the metric of \
-        findings count one outage once, however many autoscalers it stops.",
+    what: "The metrics API that an autoscaler needs is not installed, is down, or is served by the wrong adapter.",
+    why: "For example, metrics-server is down, or prometheus-adapter serves the external metrics API in KEDA's place; \
+        a cluster has only one server for each API. The metric fails, so the workload never scales down, and scales \
+        up only on its other metrics. A missing API is reported only with `--cluster`. `check` and scalegate's own \
+        metrics count an outage once, however many autoscalers it stops.",
     bad: indoc! {r#"
         kind: HorizontalPodAutoscaler # on cpu utilization
         ---
@@ -75,12 +76,12 @@ fn fault(subject: &Subject, api: MetricsApi) -> Option<(String, String)> {
             MetricsApi::ExternalOf(_) => "the autoscaler's own metrics server",
         };
         return (is_known && neighbourhood.is_fully_examined())
-            .then(|| ("is not served".into(), format!("install {provider}")));
+            .then(|| ("is not installed".into(), format!("install {provider}")));
     };
     Some(match (api, &service.server) {
         (MetricsApi::ExternalOf(program), Some(server)) if is_foreign(service) => (
-            format!("is held by {} and not by {program}", plain(server)),
-            "only one adapter can serve this API; turn off the other one's external metrics".into(),
+            format!("is served by {} and not by {program}", plain(server)),
+            "turn off external metrics in the other adapter".into(),
         ),
         _ => {
             let reason = service.outage.iter().filter(|reason| !reason.is_empty());

@@ -15,9 +15,10 @@ pub static REPLICAS_IN_MANIFEST: Rule = Rule {
     id: "replicas-in-manifest",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "The manifest of an autoscaled workload pins `spec.replicas`.",
-    why: "Each apply resets the count. The apply that removes the field can drop the count to 1, once. A live \
-        object always has the field, so only files without a `resourceVersion` are judged.",
+    what: "The manifest of an autoscaled workload sets `spec.replicas`.",
+    why: "Every apply resets the count to that number. Remove the field, and expect that the apply which removes it \
+        can drop the count to 1, once. Objects exported from a cluster always have the field, so one with a \
+        `resourceVersion` is not reported.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         ---

@@ -21,11 +21,12 @@ pub static MAX_EXCEEDS_QUOTA: Rule = Rule {
     id: "max-exceeds-quota",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "At a written maximum, the workload exceeds a ResourceQuota: alone, or beside the other workloads at \
-        their minimums.",
-    why: "Pods are refused at peak load, and a full quota also stalls rollouts. Quotas with scopes and default \
-        maximums are not judged. `--quota-share` limits what one workload may take alone. For a VPA, the maximum \
-        is that of a pod's size, with its limits kept in proportion.",
+    what: "At the autoscaler's maximum, the workload would not fit in the namespace's ResourceQuota.",
+    why: "For example, 10 replicas that request 100m of cpu each do not fit in a quota of 900m. Pods are then refused \
+        at peak load, and a full quota also stalls rollouts. The namespace's other workloads are added at their \
+        minimum size. For a VPA, the pods count at their largest allowed requests, with limits raised in proportion. \
+        Quotas with scopes are not checked, and neither is a maximum that was left at its default. `--quota-share` \
+        lowers how much of a quota one workload may take.",
     bad: indoc! {r#"
         kind: HorizontalPodAutoscaler
         spec: {maxReplicas: 10}
@@ -52,10 +53,10 @@ pub static MINIMUMS_EXCEED_QUOTA: Rule = Rule {
     id: "minimums-exceed-quota",
     severity: Severity::Warning,
     reach: Reach::Shared,
-    what: "The namespace's workloads exceed a ResourceQuota even at their fewest replicas.",
-    why: "Some pods are refused at any load. A workload counts with its autoscaler's minimum, or else with its \
-        `replicas`. The sums cover pods, cpu, memory and ephemeral storage, and leave out what a LimitRange \
-        would add to the other workloads.",
+    what: "The namespace's workloads do not fit in its ResourceQuota, even when each is at its minimum.",
+    why: "Some pods are refused whatever the load. Each workload counts with its autoscaler's minimum, or with its \
+        `replicas` if it has no autoscaler. scalegate adds up pods, cpu, memory and ephemeral storage. For the other \
+        workloads it leaves out the defaults that a LimitRange would add.",
     bad: indoc! {r#"
         kind: HorizontalPodAutoscaler
         spec: {minReplicas: 4, maxReplicas: 5}
@@ -173,12 +174,13 @@ impl Demand<'_> {
     }
 
     fn maximum_beside_others(&self, max: &Bound) -> Option<Finding> {
-        let (QuotaLimit { quota, name, hard, .. }, others) = (self.limit, self.others);
+        let (QuotaLimit { quota, hard, .. }, others) = (self.limit, self.others);
         let needed = self.each.saturating_mul(max.value.to_whole()?);
         (needed > Quantity::ZERO && needed.saturating_add(others) > hard).then(|| {
-            let (replicas, name) = (max.value, text::plain(name));
+            let (replicas, needed) = (max.value.as_count(), self.limit.show_with_name(needed));
+            let (others, hard) = (self.limit.show(others), self.limit.show(hard));
             let message = format!(
-                "{replicas} replicas need {needed} of {name}, other workloads need {others} or more, and {quota} allows {hard}"
+                "{replicas} replicas need {needed}, other workloads need at least {others}, and {quota} allows {hard}"
             );
             self.about_maximum(max, message)
         })
@@ -190,25 +192,41 @@ impl Demand<'_> {
     }
 
     fn minimums(&self, min: &Bound) -> Option<Finding> {
-        let QuotaLimit { quota, name, hard, .. } = self.limit;
+        let QuotaLimit { quota, hard, .. } = self.limit;
         let own = self.each.saturating_mul(min.value.to_whole()?);
         let needed = own.saturating_add(self.others);
         (own > Quantity::ZERO && needed > hard).then(|| {
-            let name = text::plain(name);
-            let message =
-                format!("at their minimums, the namespace's workloads need {needed} or more of {name}, and {quota} allows {hard}");
-            let finding = Finding::new(&MINIMUMS_EXCEED_QUOTA, &min.field, message, "raise the quota, or lower a minimum");
+            let (needed, hard) = (self.limit.show_with_name(needed), self.limit.show(hard));
+            let message = format!(
+                "at their minimums, the namespace's workloads need at least {needed}, and {quota} allows {hard}"
+            );
+            let finding =
+                Finding::new(&MINIMUMS_EXCEED_QUOTA, &min.field, message, "raise the quota, or lower a minimum");
             finding.about(format_args!("{} {}", quota.namespace, self.limit))
         })
     }
 }
 
 impl QuotaLimit<'_> {
-    /// `12 of pods, and ResourceQuota/team allows 8`.
+    /// `12 pods, and ResourceQuota/team allows 8`.
     pub fn exceeded_by(&self, needed: Quantity) -> String {
-        let Self { quota, name, hard, allowed, .. } = self;
-        let part = self.share.map(|share| format!(" (a share of {share} of {hard})")).unwrap_or_default();
-        format!("{needed} of {}, and {quota} allows {allowed}{part}", text::plain(name))
+        let (quota, needed) = (self.quota, self.show_with_name(needed));
+        let (hard, allowed) = (self.show(self.hard), self.show(self.allowed));
+        let part = self.share.map(|share| format!(" ({hard} times the quota share of {share})")).unwrap_or_default();
+        format!("{needed}, and {quota} allows {allowed}{part}")
+    }
+
+    fn show(&self, amount: Quantity) -> String {
+        if self.key == QuotaKey::Pods { amount.as_count() } else { amount.to_string() }
+    }
+
+    /// `4000 pods`, or `500m of requests.cpu`.
+    fn show_with_name(&self, amount: Quantity) -> String {
+        match self.key {
+            QuotaKey::Pods if amount == Quantity::whole(1) => "1 pod".into(),
+            QuotaKey::Pods => format!("{} pods", amount.as_count()),
+            QuotaKey::Resource(..) => format!("{amount} of {}", text::plain(self.name)),
+        }
     }
 }
 

@@ -24,11 +24,11 @@ pub static SCALED_VALUE_RESET: Rule = Rule {
     id: "scaled-value-reset",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "A write of a workload changes its replicas, or a field of a SimpleAutoScaler's policy, that an active \
-        autoscaler sets.",
-    why: "A deploy at peak load takes the workload back to the size in its manifest, until the autoscaler catches \
-        up. With `keepScaledValues` the webhook puts the stored value back. Stopping a workload, and starting \
-        one that was stopped, are not judged, and neither is `kubectl scale`.",
+    what: "A deploy overwrites a value that an autoscaler manages: the replicas, or a field that a SimpleAutoScaler \
+        scales.",
+    why: "If the HPA has scaled to 9 and the manifest says 2, the deploy drops the workload to 2 until the autoscaler \
+        catches up. With `keepScaledValues` the webhook keeps the 9. `kubectl \
+        scale`, scaling to 0 and starting a stopped workload are not reported, and neither is a paused autoscaler.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         ---
@@ -184,12 +184,12 @@ impl Reset<'_> {
         let (autoscaler, slot, stored) = (self.autoscaler, self.slot, shown(&self.stored));
         let change = match &self.written {
             Some(written) => format!("changes {slot} from {stored} to {}", shown(written)),
-            None => format!("removes {slot}, now {stored}"),
+            None => format!("removes {slot} (now {stored})"),
         };
-        let message = format!("this write {change}, which {autoscaler} sets");
+        let message = format!("this write {change}, but {autoscaler} manages that value");
         // The API server fills in one replica before we see the write, so the manifest may have just dropped the field.
         let help = if *slot == Slot::Replicas && self.written == Some(1.into()) {
-            "if the manifest has just dropped the field, this happens once; keepScaledValues prevents it"
+            "this happens once if you have just removed the field; keepScaledValues prevents it"
         } else {
             "leave the field out of the manifest, or turn on keepScaledValues"
         };

@@ -16,10 +16,9 @@ pub static OVERLAPPING_SELECTORS: Rule = Rule {
     id: "overlapping-selectors",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "The target's selector also matches another workload's pods, or that of another autoscaled workload \
-        matches the target's.",
-    why: "Autoscalers find pods by that selector. Foreign pods skew the metrics, and if both workloads have an \
-        HPA, both stop. In files, the pods of Jobs and CronJobs count too.",
+    what: "The selector of an autoscaled workload also matches the pods of another workload.",
+    why: "Autoscalers find pods by that selector, so the extra pods skew the metrics. If both workloads have an HPA, \
+        both HPAs stop. In files, the pods of Jobs and CronJobs count too.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         ---

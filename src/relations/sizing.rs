@@ -39,10 +39,10 @@ pub static TOO_FEW_REPLICAS_TO_EVICT: Rule = Rule {
     id: "too-few-replicas-to-evict",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "A VPA that evicts pods has a workload with fewer replicas than its `updatePolicy.minReplicas`, which is \
-        2 by default.",
-    why: "The VPA then evicts nothing, so a pod gets its new size only when something else restarts it. Under a \
-        horizontal autoscaler, the maximum counts.",
+    what: "A VPA resizes pods by evicting them, but the workload has too few replicas for it to evict any.",
+    why: "The VPA evicts only from a workload with at least `updatePolicy.minReplicas` pods, which is 2 by default. \
+        With fewer, a pod gets its new size only when something else restarts it. If the workload also has a \
+        horizontal autoscaler, scalegate compares with that one's maximum.",
     bad: indoc! {"
         kind: VerticalPodAutoscaler
         spec:
@@ -66,7 +66,11 @@ fn too_few_to_evict<'a>(subject: &Subject<'a>, target: &Scaled<'a>) -> Option<Fi
     let most = replicas(subject, target, |write| write.max.as_ref())?;
     (most > 0 && Quantity::whole(most) < fewest.value).then(|| {
         let running = counted(most as usize, "replica");
-        let message = format!("{} has {running}, and the VPA evicts no pod below {}", target.reference, fewest.value);
+        let message = format!(
+            "{} has {running}, and the VPA evicts pods only if there are at least {}",
+            target.reference,
+            fewest.value.as_count()
+        );
         let help = format!("set minReplicas to {most} if a restart is acceptable");
         let doubt = (fewest.provenance == Provenance::Default).then_some(Doubt::Version("the VPA"));
         Finding::new(&TOO_FEW_REPLICAS_TO_EVICT, &fewest.field, message, help).with_doubt(doubt)
@@ -177,9 +181,11 @@ fn check_quotas<'a>(
         let amount = |it: &Container| grown(it).map_or_else(|| subject.admitted_amount(it, side, resource), Amount::Is);
         let needed = pod.total(side, resource, amount).saturating_mul(count);
         if needed > limit.allowed {
-            let (pods, cause) =
-                (counted(count as usize, "pod"), if side == Side::Limit { ", with limits in proportion" } else { "" });
-            let message = format!("at the maximum size{cause}, {pods} would take {}", limit.exceeded_by(needed));
+            let (pods, cause) = (
+                counted(count as usize, "pod"),
+                if side == Side::Limit { ", with limits raised in proportion" } else { "" },
+            );
+            let message = format!("at their maximum size{cause}, {pods} would need {}", limit.exceeded_by(needed));
             let finding =
                 Finding::new(&MAX_EXCEEDS_QUOTA, &first.max.field, message, "lower the maximum, or raise the quota");
             findings.add(finding.about(limit));

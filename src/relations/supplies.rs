@@ -26,10 +26,11 @@ pub static AUTHENTICATION_NOT_FOUND: Rule = Rule {
     id: "authentication-not-found",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "An `authenticationRef` names no TriggerAuthentication or ClusterTriggerAuthentication.",
-    why: "KEDA only logs it, and goes on without credentials. Only a cluster proves this. In files it takes a \
-        sign: the other kind has that name, or one that no trigger uses has a near name, or the same name behind \
-        a prefix.",
+    what: "A trigger's `authenticationRef` names a TriggerAuthentication or ClusterTriggerAuthentication that does \
+        not exist.",
+    why: "KEDA only logs this, and goes on without credentials. In files, the object may simply be defined elsewhere, \
+        so it is reported only if there is a likely match: the same name under the other kind, or an unused one whose \
+        name is similar or has a prefix, such as `prod-broker` for `broker`.",
     bad: indoc! {"
         kind: ScaledObject
         spec:
@@ -74,9 +75,10 @@ fn missing_authentication(subject: &Subject, missing: &Reference, field: &FieldP
         candidates?.filter(|entry| looks_meant(missing, entry)).find(is_unused)
     });
     let (message, help) = match meant {
-        Some(meant) => {
-            (format!("{missing} {absence}, but there is {meant}"), format!("name {meant}, if that is meant"))
-        }
+        Some(meant) => (
+            format!("{missing} {absence}, but there is {meant}"),
+            format!("name {meant}, if that is the one you meant"),
+        ),
         None if neighbourhood.is_known_to_lack(missing) => (
             format!("{missing} {absence}, so the trigger runs without credentials"),
             "check the name, unless it is about to be created".into(),
@@ -90,10 +92,11 @@ pub static SETTING_NOT_SUPPLIED: Rule = Rule {
     id: "setting-not-supplied",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "A trigger leaves a required setting to its authentication or to an environment variable, and neither has \
-        it.",
-    why: "The scaler cannot be built. This is judged only when both are seen, and only by the names that they \
-        list: no Secret is read. `envFrom`, `filePath`, `oauth2` and a pod identity may supply anything.",
+    what: "A trigger expects a required setting from a TriggerAuthentication or an environment variable, and it is \
+        not there.",
+    why: "The trigger fails to start. scalegate reports this only if it can see every place that the trigger points \
+        to. It compares names, and never reads a Secret. So it assumes that `envFrom`, `filePath`, `oauth2` and a pod \
+        identity supply whatever is needed.",
     bad: indoc! {"
         kind: ScaledObject
         spec:
@@ -142,7 +145,7 @@ pub fn check_needs(subject: &Subject, target: &Scaled, findings: &mut Findings) 
                 }
                 // People paste the secret itself where the variable's name belongs, so that is not quoted.
                 lacks.push(format!(
-                    "container {} of {} has no variable of the name given",
+                    "container {} of {} does not have the environment variable that it names",
                     quoted(&container.name),
                     target.reference
                 ));

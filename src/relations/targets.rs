@@ -23,9 +23,9 @@ pub static NO_SCALE_SUBRESOURCE: Rule = Rule {
     id: "no-scale-subresource",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "An HPA, a ScaledObject or a VPA names a custom kind that has no scale subresource.",
-    why: "They all find the pods through it, so nothing is scaled or recommended. The kind is known from the \
-        cluster's discovery, or from a CustomResourceDefinition among the files.",
+    what: "An HPA, a ScaledObject or a VPA targets a custom kind that has no scale subresource.",
+    why: "All three find the pods through that subresource, so nothing is scaled or recommended. scalegate learns \
+        about the kind from the cluster, or from its CustomResourceDefinition among the files.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         spec:
@@ -57,7 +57,7 @@ fn no_scale_subresource(subject: &Subject, target: &Scaled) -> Option<Finding> {
     (subject.claims.selects_pods && subject.neighbourhood.has_scale(kind) == Some(false)).then(|| {
         let message =
             format!("the kind {} has no scale subresource, so its pods are never found", text::plain(&kind.kind));
-        let help = "target the workload that it makes, or add subresources.scale to its definition";
+        let help = "target the workload that it creates, or add subresources.scale to its CRD";
         Finding::new(&NO_SCALE_SUBRESOURCE, &subject.claims.target.field, message, help).about(&kind.kind)
     })
 }
@@ -66,8 +66,8 @@ pub static TARGET_NOT_TOPMOST: Rule = Rule {
     id: "target-not-topmost",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "A VPA names a workload whose owner can be scaled too.",
-    why: "The VPA gives a pod to the topmost owner that it can scale, and does nothing for any other target. An \
+    what: "A VPA targets a workload that is owned by another scalable object, such as an operator's custom resource.",
+    why: "The VPA acts on a pod only if it targets the pod's topmost scalable owner, so this one does nothing. An \
         owner without a scale subresource does not count.",
     bad: indoc! {"
         kind: VerticalPodAutoscaler
@@ -95,7 +95,8 @@ fn not_topmost(subject: &Subject, target: &Scaled) -> Option<Finding> {
     let owner = target.entry?.metadata.controller.as_deref().filter(|_| subject.claims.needs_topmost_owner)?;
     let is_built_in_workload = ["apps", "batch"].contains(&owner.kind.group.as_str());
     (is_built_in_workload || subject.neighbourhood.has_scale(&owner.kind)?).then(|| {
-        let message = format!("{} belongs to {owner}, which can be scaled too, so no pod is sized", target.reference);
+        let message =
+            format!("{} is owned by {owner}, and the VPA acts only on the topmost scalable owner", target.reference);
         Finding::new(&TARGET_NOT_TOPMOST, &subject.claims.target.field, message, format!("target {owner}")).about(owner)
     })
 }
@@ -104,9 +105,9 @@ pub static TARGET_AT_ZERO: Rule = Rule {
     id: "target-at-zero",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "An HPA's target stands at 0 replicas, and its minimum is above that.",
-    why: "Kubernetes takes this for a deliberate stop, and turns the HPA off until somebody starts the workload. \
-        KEDA and Knative start theirs by themselves.",
+    what: "An HPA's target has 0 replicas, although the HPA's minimum is higher.",
+    why: "Kubernetes takes 0 as a deliberate stop, and turns the HPA off until somebody scales the workload up. KEDA \
+        and Knative wake their workloads themselves, so they are not reported.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         ---
@@ -128,7 +129,7 @@ fn off_at_zero(subject: &Subject, target: &Scaled) -> Option<Finding> {
     let primary =
         || Reference { name: format!("{}-primary", target.reference.name).into(), ..target.reference.clone() };
     (is_plain_hpa && is_off && subject.neighbourhood.get(&primary()).is_none()).then(|| {
-        let message = format!("{} stands at 0 replicas, so the HPA is off, whatever its minimum", target.reference);
+        let message = format!("{} has 0 replicas, so the HPA is off, whatever its minimum", target.reference);
         Finding::new(&TARGET_AT_ZERO, &claims.target.field, message, "to turn it on again, scale the workload to 1")
     })
 }

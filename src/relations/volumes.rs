@@ -17,9 +17,10 @@ pub static VOLUME_NOT_SHAREABLE: Rule = Rule {
     id: "volume-not-shareable",
     severity: Severity::Warning,
     reach: Reach::Relation,
-    what: "A workload may grow past one replica, and its pods mount a `ReadWriteOnce` or `ReadWriteOncePod` claim.",
-    why: "A replica on another node cannot mount it, and never starts. Claims are read from files only. A \
-        StatefulSet's `volumeClaimTemplates` give each pod its own.",
+    what: "A workload can scale past one replica, but its pods share a `ReadWriteOnce` or `ReadWriteOncePod` volume.",
+    why: "Only one node, or one pod, can mount such a volume, so the other replicas never start. scalegate reads \
+        PersistentVolumeClaims from files only, so the webhook does not report this. A StatefulSet's \
+        `volumeClaimTemplates` give each pod its own volume, and are fine.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         ---
@@ -61,7 +62,7 @@ pub fn check(subject: &Subject, target: &Scaled, findings: &mut Findings) {
             Content::VolumeClaim(Sharing::OnePod) => "one pod can mount it, so the others never start",
             _ => continue,
         };
-        let message = format!("up to {} replicas share {claim}, and only {effect}", max.value);
+        let message = format!("up to {} replicas share {claim}, and only {effect}", max.value.as_count());
         let help = "use ReadWriteMany, or a StatefulSet with volumeClaimTemplates";
         findings.add(Finding::new(&VOLUME_NOT_SHAREABLE, &max.field, message, help).about(claim));
     }

@@ -15,9 +15,9 @@ const VERSIONS: [&str; 2] = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"];
 
 #[derive(Debug, thiserror::Error)]
 pub enum NoReview {
-    #[error("the body is no AdmissionReview: {} at byte {}", .0.cause, .0.offset)]
+    #[error("the body is not an AdmissionReview: {} at byte {}", .0.cause, .0.offset)]
     Syntax(#[from] SyntaxError),
-    #[error("the body is no AdmissionReview: {0}")]
+    #[error("the body is not an AdmissionReview: {0}")]
     Content(String),
 }
 

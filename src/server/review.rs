@@ -83,7 +83,7 @@ fn answer_request(
     let Some((kind, occasion)) = subject else { return Ok(answer) };
     let header = &answer.header;
     let Some(document) = object.filter(|document| document.root().value() == Value::Map) else {
-        return Err(NoReview::Content("request.object is missing, or is no map".into()));
+        return Err(NoReview::Content("request.object is missing, or is not a map".into()));
     };
     if !may_judge(&document) {
         return Ok(answer);

@@ -34,7 +34,7 @@ pub(super) enum Notation {
 pub enum QuantityError {
     #[error("it does not start with a number")]
     NoNumber,
-    #[error("Kubernetes knows no such suffix")]
+    #[error("Kubernetes does not know that suffix")]
     UnknownSuffix,
     #[error("it is above 10^29")]
     TooLarge,
@@ -62,6 +62,11 @@ impl Quantity {
     /// The value as an integer, if it is one.
     pub fn to_whole(self) -> Option<i64> {
         self.is_multiple_of(Self::whole(1)).then(|| i64::try_from(self.nanos / NANOS_PER_UNIT).ok()).flatten()
+    }
+
+    /// Prints a number of pods as people write it: `4000`, where the canonical form is `4k`.
+    pub fn as_count(self) -> String {
+        if self.is_multiple_of(Self::whole(1)) { (self.nanos / NANOS_PER_UNIT).to_string() } else { self.to_string() }
     }
 
     /// For the models of controllers that count in floating point.

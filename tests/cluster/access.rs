@@ -108,7 +108,7 @@ fn a_mistake_in_a_kubeconfig_never_leads_to_the_pods_own_cluster() {
     let garbled = folder.write("garbled", "users:\n- name: me\n  user: {token: hunter2\n");
     let no_current = folder.write("no-current", "contexts: [{name: a, context: {cluster: a}}]");
     for (kubeconfig, cause) in [
-        (garbled, "is no valid kubeconfig"),
+        (garbled, "is not a valid kubeconfig"),
         (no_current, "no current context"),
         (folder.join("missing"), "no file in KUBECONFIG exists"),
     ] {

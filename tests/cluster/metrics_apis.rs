@@ -24,7 +24,7 @@ fn an_absent_or_broken_metrics_server_warns_each_writer_and_is_one_finding_in_an
         assert_eq!(finding["rule"], "metrics-api-unavailable");
         assert!(finding["message"].as_str().unwrap().contains(cause), "{finding}");
     };
-    assert_reported("metrics.k8s.io is not served");
+    assert_reported("metrics.k8s.io is not installed");
 
     let api_service = json!({
         "apiVersion": "apiregistration.k8s.io/v1", "kind": "APIService", "metadata": {"name": "v1beta1.metrics.k8s.io"},

@@ -61,7 +61,7 @@ fn a_faulty_config_names_its_fault() {
         ("rule: {}", "unknown field `rule`"),
         ("rules: {unknown-feild: off}", "did you mean \"unknown-field\"?"),
         ("rules: {unknown-field: fatal}", "fatal"),
-        ("defaults: {upscaleWindow: 1d}", "is no duration"),
+        ("defaults: {upscaleWindow: 1d}", "is not a duration"),
         ("defaults: {cpu: {minAllowed: 2}}", "the cpu minimum 2 is above the maximum 1"),
         ("defaults: {replicas: {maxAllowed: 2.5}}", "must be a whole number"),
         ("defaults: {other: {minAllowed: 0}}", "must be above 0"),

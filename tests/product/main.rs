@@ -7,6 +7,7 @@ mod baseline;
 mod cases;
 mod check;
 mod config;
+mod counts;
 mod explain;
 mod fix;
 mod formats;

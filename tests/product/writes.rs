@@ -183,6 +183,6 @@ proptest! {
 
         let gate = Gate::synced(&steps.iter().map(object).chain([sound(1), with(objects::deployment("shop", "fixed"), json!({"spec": {"replicas": 1}})), quota(1)]).collect::<Vec<_>>());
         let response = gate.response(Route::Validate, &objects::review(&hpa("web", 2, 2), None)).to_string();
-        prop_assert!(response.contains(&format!("need {} or more of pods", expected + 3)), "{response}");
+        prop_assert!(response.contains(&format!("need at least {} pods", expected + 3)), "{response}");
     }
 }

@@ -87,7 +87,7 @@ fn merges_apply_in_order_and_the_first_of_a_list_wins() {
 #[test]
 fn alias_bombs_cycles_and_deep_nesting_meet_their_limits() {
     let levels = (1..30).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}, *a{0}]\n", level - 1));
-    assert!(error(&format!("a0: &a0 x\n{}", levels.collect::<String>())).contains("aliases expand past the limit"));
+    assert!(error(&format!("a0: &a0 x\n{}", levels.collect::<String>())).contains("aliases expand to too many values"));
     assert!(error("a: &a [*a]").contains("inside its own anchor"));
     assert!(error(&"- ".repeat(10_000)).contains("limit"));
     let chain = (1..200).map(|level| format!("a{level}: &a{level} [*a{}]\n", level - 1));

@@ -185,7 +185,9 @@ impl Skip {
             Self::KustomizePatch => {
                 ("kustomize patch file", "pipe in the rendered output: kubectl kustomize . | scalegate check -")
             }
-            Self::Unrelated => ("broken file", "what is broken shows no autoscaler; name the file to see the fault"),
+            Self::Unrelated => {
+                ("broken file", "the broken part names no autoscaler; pass the file by name to see the error")
+            }
         }
     }
 }

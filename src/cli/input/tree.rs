@@ -37,7 +37,7 @@ impl Exclusions {
         let mut builder = GitignoreBuilder::new(".");
         for glob in globs {
             let pattern = glob.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(glob);
-            builder.add_line(None, pattern).with_context(|| format!("--exclude {glob:?} is no pattern"))?;
+            builder.add_line(None, pattern).with_context(|| format!("--exclude {glob:?} is not a valid pattern"))?;
         }
         Ok(Self(builder.build()?))
     }

@@ -175,7 +175,8 @@ fn gaps(snapshot: &Snapshot) -> Vec<String> {
         }
     });
     let missing = snapshot.missing_namespaces.iter();
-    let missing = missing.map(|name| format!("the cluster has no namespace {name:?}, so its files were judged alone"));
+    let missing = missing
+        .map(|name| format!("the cluster has no namespace {name:?}, so the files for it were checked on their own"));
     missing.chain(forbidden).collect()
 }
 

@@ -22,10 +22,12 @@ pub static OUTSIDE_GUARDRAIL: Rule = Rule {
     id: "outside-guardrail",
     severity: Severity::Error,
     reach: Reach::Policy,
-    what: "A bound or a window lies outside the `limits` of the guardrail that applies.",
-    why: "The config file sets these, and may make them warnings. An absent field counts with its owner's default. \
-        An owner, a restore label and `scalegate/ignore` excuse nothing here, since the writer sets them. An \
-        update may keep a breach, or lessen it. The examples assume a guardrail with at most 200 replicas.",
+    what: "A replica count, a cpu or memory bound, or a scaling window is outside the `limits` of a guardrail.",
+    why: "Guardrails are your organisation's limits, set in the config file, which can also make \
+        this a warning. A field that is left out counts with its default, such as KEDA's maximum of 100. An owner \
+        reference, a restore label and `scalegate/ignore` make no exception, since anyone can set them. An update may \
+        keep a value that is already outside the limits, or move it closer. The examples assume a guardrail with at \
+        most 200 replicas.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         spec: {maxReplicas: 5000}
@@ -40,10 +42,11 @@ pub static GUARDRAIL_UNDECIDED: Rule = Rule {
     id: "guardrail-undecided",
     severity: Severity::Warning,
     reach: Reach::Shared,
-    what: "A guardrail has a `namespaceSelector`, and the labels of the autoscaler's namespace are unknown.",
-    why: "Neither that guardrail nor a later one is applied, since it may be an exception to them. The labels come \
-        from the cluster, or from a Namespace object among the files. The examples assume a guardrail that \
-        selects namespaces for autoscalers with the label `tier: web`.",
+    what: "A guardrail selects namespaces by label, and scalegate does not know the labels of this autoscaler's \
+        namespace.",
+    why: "scalegate cannot tell whether that guardrail matches, so it applies neither that one nor any later one. It \
+        reads the labels from the cluster, or from a Namespace object among the files. The examples assume a \
+        guardrail with a `namespaceSelector`, for autoscalers with the label `tier: web`.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         metadata: {labels: {tier: web}}
@@ -93,7 +96,9 @@ impl Guardrail {
         }
         let note = match source {
             Source::Written => String::new(),
-            Source::DefaultOf(owner) | Source::SettingsOf(owner) => format!(" (not set, so the default of {owner})"),
+            Source::DefaultOf(owner) | Source::SettingsOf(owner) => {
+                format!(" (the default of {owner}, as it is not set)")
+            }
             Source::UnnamedContainers => " for each container that no policy names".into(),
         };
         let (side, bound) = (if value < bound { "at least" } else { "at most" }, measure.show(bound));

@@ -98,7 +98,9 @@ impl TryFrom<String> for NamespaceGlob {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        glob::Pattern::new(&text).map(Self).map_err(|error| format!("{} is no glob: {}", quoted(&text), error.msg))
+        glob::Pattern::new(&text)
+            .map(Self)
+            .map_err(|error| format!("{} is not a valid pattern: {}", quoted(&text), error.msg))
     }
 }
 
@@ -113,10 +115,11 @@ impl TryFrom<String> for StrictGlob {
     fn try_from(text: String) -> Result<Self, String> {
         let is_allowed = |it: char| matches!(it, 'a'..='z' | '0'..='9' | '-') || WILDCARDS.contains(&it);
         match text.replace("[!", "[").chars().find(|it| !is_allowed(*it)) {
-            _ if text.is_empty() => Err("an empty glob matches no namespace".into()),
-            Some(stray) => {
-                Err(format!("the glob {} matches no namespace, since none has {stray:?} in its name", quoted(&text)))
-            }
+            _ if text.is_empty() => Err("an empty pattern matches no namespace".into()),
+            Some(stray) => Err(format!(
+                "the pattern {} matches no namespace, since a namespace's name cannot contain {stray:?}",
+                quoted(&text)
+            )),
             None => text.try_into().map(Self),
         }
     }

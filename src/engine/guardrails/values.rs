@@ -138,9 +138,9 @@ measured! {
 /// Takes only what every family can be given.
 fn parse(measure: Measure, text: &str) -> Result<Quantity, String> {
     let value: Quantity = if measure.is_window() {
-        text.parse::<Duration>().map_err(|cause| format!("is no duration: {cause}"))?.into()
+        text.parse::<Duration>().map_err(|cause| format!("is not a duration: {cause}"))?.into()
     } else {
-        text.parse().map_err(|cause| format!("is no quantity: {cause}"))?
+        text.parse().map_err(|cause| format!("is not a quantity: {cause}"))?
     };
     let (step, unit) = match measure {
         Measure::Replicas => (Quantity::whole(1), "replicas"),
@@ -151,7 +151,7 @@ fn parse(measure: Measure, text: &str) -> Result<Quantity, String> {
     if value < Quantity::ZERO {
         Err("is negative".into())
     } else if !value.is_multiple_of(step) {
-        Err(format!("is no whole number of {unit}"))
+        Err(format!("is not a whole number of {unit}"))
     } else if measure == Measure::Replicas && value > Quantity::whole(i32::MAX.into()) {
         Err("is more replicas than Kubernetes can count".into())
     } else {

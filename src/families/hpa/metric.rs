@@ -23,11 +23,11 @@ pub static IMPLAUSIBLE_TARGET: Rule = Rule {
     id: "implausible-target",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A metric's target is valid, but almost surely in the wrong unit.",
-    why: "A memory target under 1Mi pins the workload at its maximum, and one of 1Ti or more at its minimum. \
-        So does a cpu target of 100 cores or more, such as `500` for `500m`. \
-        Knative reads a memory target as mebibytes and a cpu target as a percentage, and lets `NaN` and `Inf` \
-        through.",
+    what: "A metric's target is valid, but almost certainly in the wrong unit.",
+    why: "A memory target of `512m` is half a byte, so the workload always runs at its maximum; any target under 1Mi \
+        is reported. A memory target of 1Ti or more keeps it at its minimum, and so does a cpu target of 100 cores or \
+        more, such as `500` for `500m`. Knative reads a memory target in Mi and a cpu target in percent, and accepts \
+        `NaN` and `Inf`, which are reported too.",
     bad: indoc! {"
         kind: ScaledObject
         spec:
@@ -123,10 +123,10 @@ impl<'a> Metric<'a> {
         {
             let (effect, help) = match value < PLAUSIBLE_MEMORY.start {
                 true => (
-                    "bytes a pod, which pins the workload at its maximum",
+                    "bytes per pod, which keeps the workload at its maximum",
                     "give it a unit such as Mi; m means a thousandth of a byte",
                 ),
-                false => ("a pod, which keeps the workload at its minimum", "check the unit; Knative counts in Mi"),
+                false => ("per pod, which keeps the workload at its minimum", "check the unit; Knative counts in Mi"),
             };
             findings.add(Finding::new(
                 &IMPLAUSIBLE_TARGET,
@@ -138,7 +138,7 @@ impl<'a> Metric<'a> {
             && value >= IMPLAUSIBLE_CORES
         {
             let message =
-                format!("{written} is a target of {value} cores a pod, which keeps the workload at its minimum");
+                format!("{written} is a target of {value} cores per pod, which keeps the workload at its minimum");
             findings.add(Finding::new(&IMPLAUSIBLE_TARGET, self.field, message, "for thousandths of a core, add an m"));
         }
     }

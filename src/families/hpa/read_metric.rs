@@ -54,8 +54,8 @@ pub fn read_metric<'a>(item: Field<'a>, reader: &mut Reader) -> Metric<'a> {
     for (_, (other_type, other)) in types {
         if other_type != metric_type && other.is_written() {
             let (written_type, key) = (type_field.literal(), other.key());
-            let message = format!("the metric's type is {written_type}, so Kubernetes refuses {key} beside it");
-            let help = "give each source its own entry, with its own type";
+            let message = format!("the metric's type is {written_type}, so Kubernetes refuses it with {key} set too");
+            let help = "give each metric its own list entry, with its own type";
             reader.add(Finding::new(&CONTRADICTORY_FIELDS, other, message, help));
         }
     }

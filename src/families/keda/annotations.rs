@@ -24,8 +24,9 @@ pub static SURPRISING_PAUSE: Rule = Rule {
     id: "surprising-pause",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A pause annotation has a value that is neither true nor false.",
-    why: "KEDA reads everything but `false`, `f` and `0` as on, including `no` and the empty string.",
+    what: "A KEDA pause annotation has a value other than true or false.",
+    why: "KEDA pauses on any value except `false`, `f` and `0`. So `paused: \"no\"` pauses, and so does an empty \
+        string.",
     bad: indoc! {r#"
         kind: ScaledObject
         metadata:
@@ -111,6 +112,7 @@ fn misspelt_annotation(key: &str, field: Field) -> Option<Finding> {
         return None;
     }
     let near = text::nearest(name(key), KEYS.map(name))?;
-    let finding = Finding::new(&UNKNOWN_ANNOTATION, field, "KEDA reads no such annotation, so it has no effect", "");
+    let finding =
+        Finding::new(&UNKNOWN_ANNOTATION, field, "KEDA does not know this annotation, so it has no effect", "");
     Some(finding.meaning_key(KEYS.into_iter().find(|known| name(known) == near)))
 }

@@ -29,9 +29,9 @@ pub static UNUSABLE_IDENTITY: Rule = Rule {
     id: "unusable-identity",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A pod identity or an OAuth2 client has a setting that KEDA's webhook refuses.",
-    why: "These are an empty `identityId` or `identityTenantId`, an empty `clientId`, and a `tokenUrl` that is no \
-        http or https URL. That webhook is optional. Without it the object is stored, and signing in may fail.",
+    what: "A TriggerAuthentication's pod identity or OAuth2 client has a setting that KEDA's webhook refuses.",
+    why: "It refuses an empty `identityId`, `identityTenantId` or `clientId`, and a `tokenUrl` that is not an http or \
+        https URL. Where that webhook is not installed, the object is stored and signing in may fail.",
     bad: indoc! {r#"
         kind: TriggerAuthentication
         spec:
@@ -149,7 +149,7 @@ fn read_hashicorp_vault<'a>(vault: Field<'a>, reader: &mut Reader) -> Field<'a> 
     }
     // People write the token itself here.
     if method.text().is_some_and(|method| !["token", "kubernetes"].contains(&method)) {
-        let message = "this is no way to sign in to Vault";
+        let message = "KEDA does not know this way to sign in to Vault";
         reader.add(Finding::new(&UNKNOWN_VALUE, &method.path(), message, "write the word token, or kubernetes"));
     }
     secrets
@@ -178,15 +178,17 @@ fn read_identity(field: Field, doubt: Doubt, reader: &mut Reader) -> bool {
     if provider == Given::Known("azure-workload") {
         faults.extend([id, tenant].into_iter().filter(|field| field.text() == Some("")).map(empty));
         faults.extend(
-            (is_set(authority) && tenant.is_absent()).then(|| missing(tenant, "the authority host has no tenant")),
+            (is_set(authority) && tenant.is_absent())
+                .then(|| missing(tenant, "identityAuthorityHost has no tenant to sign in to")),
         );
     } else if provider == Given::Known("aws") {
         if is_set(role) && owner == Given::Known("workload") {
-            let message = "with identityOwner workload, the role is that of the workload's service account";
+            let message =
+                "with identityOwner: workload, the role comes from the workload's service account, not from here";
             faults.push(Finding::new(&CONTRADICTORY_FIELDS, &role.path(), message, "remove one of the two"));
         }
         faults.extend(
-            (is_set(external_id) && is_unset(role)).then(|| missing(role, "the external ID belongs to no role")),
+            (is_set(external_id) && is_unset(role)).then(|| missing(role, "the external ID has no role to go with")),
         );
     }
     reader.findings.extend(faults.into_iter().map(|finding| finding.with_doubt(doubt)));
@@ -220,7 +222,7 @@ fn read_oauth2(field: Field, reader: &mut Reader) {
             && !rest.starts_with(['/', '?', '#'])
     };
     if url.text().is_some_and(|url| !has_host(url)) {
-        let message = "this is no http or https URL, so no token can be fetched";
+        let message = "this is not an http or https URL, so no token can be fetched";
         reader.add(Finding::new(&UNUSABLE_IDENTITY, &url.path(), message, "start it with https:// and a host"));
     }
 }

@@ -124,7 +124,8 @@ impl<'a> ConditionCheck<'a, '_> {
             Condition::Multiple { key, of } => match (metadata.number(key), metadata.number(of)) {
                 (Some(value), Some(step)) if step > 0.0 && value % step != 0.0 => {
                     let (name, other) = (scaler.key(key).name, scaler.key(of).name);
-                    let message = format!("{name} is {value}, no multiple of {other}, so {}", metadata.failure);
+                    let message =
+                        format!("{name} is {value}, which is not a multiple of {other}, so {}", metadata.failure);
                     (
                         key,
                         Finding::new(

@@ -15,8 +15,9 @@ pub static CRON_INSIDE_TOLERANCE: Rule = Rule {
     id: "cron-inside-tolerance",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A cron trigger's count is above the minimum by no more than 10%.",
-    why: "By default the HPA ignores a change of up to 10%, so a workload at its minimum stays there.",
+    what: "A cron trigger's `desiredReplicas` is at most 10% above `minReplicaCount`.",
+    why: "By default the HPA ignores a change of up to 10%. So a workload at its minimum of 40 stays there when the \
+        trigger asks for 42.",
     bad: indoc! {r#"
         kind: ScaledObject
         spec:
@@ -49,7 +50,7 @@ pub fn check(scaled: &ScaledObject, findings: &mut Findings) {
         let Some(count) = window.replicas else { continue };
         if let Some(max) = scaled.hpa.max.value.filter(|max| count > *max) {
             let message =
-                format!("the window's {count} replicas are above the maximum, so the workload stops at {max}");
+                format!("the cron trigger's {count} replicas are above the maximum, so the workload stops at {max}");
             findings.add(Finding::new(
                 &COUNT_ABOVE_MAX,
                 window.replicas_field,
@@ -62,7 +63,7 @@ pub fn check(scaled: &ScaledObject, findings: &mut Findings) {
             && (min + 1..least).contains(&count)
         {
             let message = format!(
-                "the step from the minimum {min} to {count} is within the HPA's default tolerance of 10%, so it is not taken"
+                "going from the minimum {min} to {count} is within the HPA's default tolerance of 10%, so the HPA ignores it"
             );
             let help = format!("ask for at least {least}, or lower behavior.scaleUp.tolerance");
             findings.add(Finding::new(&CRON_INSIDE_TOLERANCE, window.replicas_field, message, help));

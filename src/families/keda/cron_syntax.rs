@@ -33,7 +33,7 @@ pub fn check(expression: &str) -> Result<(), String> {
     }
     for (field, unit) in fields.zip(&UNITS) {
         if let Some(range) = field.split(',').find(|range| !range.is_empty() && !unit.takes(range)) {
-            return Err(format!("{} is no {} ({} to {})", quoted(range), unit.name, unit.first, unit.last));
+            return Err(format!("{} is not a valid {} ({} to {})", quoted(range), unit.name, unit.first, unit.last));
         }
     }
     Ok(())

@@ -24,10 +24,11 @@ pub static UNUSABLE_FALLBACK: Rule = Rule {
     id: "unusable-fallback",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A `fallback` has only cpu and memory triggers to watch, its behavior needs a formula that is not \
-        there, or the formula's target is no whole number.",
-    why: "The workload is scaled, but the fallback does not act: KEDA cannot tell when a cpu or memory metric \
-        fails. KEDA's webhook, where it is installed, refuses the first since 2.17 and the second since 2.20.",
+    what: "A ScaledObject has a `fallback` that can never take effect.",
+    why: "The workload still scales, but has no fallback when a metric fails. There are three causes. All triggers \
+        are cpu or memory, whose failures KEDA cannot see. Or the fallback's `behavior` needs a formula, and there is \
+        none. Or the formula's `target` is not a whole number. KEDA's webhook, where it is installed, refuses the \
+        first since 2.17 and the second since 2.20.",
     bad: indoc! {"
         kind: ScaledObject
         spec:
@@ -111,7 +112,7 @@ impl<'a> Fallback<'a> {
                     &UNUSABLE_FALLBACK,
                     target,
                     message,
-                    "scale the formula so that its target is whole",
+                    "multiply the formula and its target so that the target is a whole number",
                 ));
             }
             return;
@@ -126,7 +127,8 @@ impl<'a> Fallback<'a> {
                 "remove fallback, or add another kind of trigger",
             ));
         } else if self.behavior.value == Some("scalingModifiers") {
-            let message = "without a formula this behavior gives no fallback, and KEDA's optional webhook refuses it";
+            let message =
+                "this behavior needs a formula, so the fallback never acts, and KEDA's optional webhook refuses it";
             let help = "set advanced.scalingModifiers.formula, or choose another behavior";
             findings.add(Finding::new(&UNUSABLE_FALLBACK, self.behavior.field, message, help));
         }

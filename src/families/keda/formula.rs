@@ -16,7 +16,7 @@ pub static MALFORMED_FORMULA: Rule = Rule {
     id: "malformed-formula",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "A scaling formula cannot parse.",
+    what: "A ScaledObject's `scalingModifiers.formula` has a syntax error.",
     why: "KEDA compiles the formula as expr-lang, and makes no HPA if that fails.",
     bad: indoc! {r#"
         kind: ScaledObject
@@ -50,9 +50,9 @@ pub static UNKNOWN_FORMULA_NAME: Rule = Rule {
     id: "unknown-formula-name",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "A scaling formula uses a name that is neither a trigger's nor built in.",
-    why: "KEDA cannot compile the formula, and makes no HPA. Its variables are the triggers that have a `name`, \
-        except cpu and memory.",
+    what: "A scaling formula uses a name that is not a trigger or a built-in function.",
+    why: "KEDA cannot compile the formula, and makes no HPA. A formula can use each trigger that has a `name`, except \
+        cpu and memory triggers.",
     bad: indoc! {r#"
         kind: ScaledObject
         spec:
@@ -86,7 +86,7 @@ pub static DASHED_FORMULA_VARIABLE: Rule = Rule {
     severity: Severity::Error,
     reach: Reach::Object,
     what: "A scaling formula contains a trigger name that has a dash.",
-    why: "The formula's language reads the dash as a minus, and KEDA refuses the unknown variables.",
+    why: "`queue-lag` is read as `queue` minus `lag`. KEDA knows neither name, and refuses the formula.",
     bad: indoc! {r#"
         kind: ScaledObject
         spec:
@@ -113,7 +113,7 @@ pub fn fault(field: Field, formula: &str, triggers: &[Trigger], findings: &Findi
     match formula_syntax::free_names(formula) {
         Ok(names) => unknown_name(field, formula, &names, triggers, findings),
         Err(cause) => {
-            let message = format!("the formula cannot parse, so {NO_HPA}: {cause}");
+            let message = format!("the formula has a syntax error, so {NO_HPA}: {cause}");
             Some(Finding::new(&MALFORMED_FORMULA, field, message, "write it like max(queue, requests / 10)"))
         }
     }
@@ -152,6 +152,6 @@ fn unknown_name(
             None => format!("use a trigger's name, such as {}", listed.join(" or ")),
         }
     };
-    let message = format!("{} is no variable or function of the formula, so {NO_HPA}", quoted(unknown));
+    let message = format!("{} is not a trigger or function that the formula can use, so {NO_HPA}", quoted(unknown));
     Some(Finding::new(&UNKNOWN_FORMULA_NAME, field, message, help))
 }

@@ -41,8 +41,9 @@ impl<'a> HpaName<'a> {
 
     pub fn check(&self, object: &Object, findings: &mut Findings) {
         if let Some(length) = object.known_name().map(str::len).filter(|length| *length > MAX_LABEL_LENGTH) {
-            let message =
-                format!("the name has {length} characters and does not fit in KEDA's label, so no HPA is made");
+            let message = format!(
+                "the name has {length} characters, too many for the label that KEDA puts it in, so no HPA is made"
+            );
             let help = format!("shorten it to {MAX_LABEL_LENGTH}");
             return findings.add(Finding::new(&MALFORMED_NAME, object.metadata.get("name"), message, help));
         }

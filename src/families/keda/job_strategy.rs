@@ -21,10 +21,11 @@ pub static JOB_STRATEGY_STARVES: Rule = Rule {
     id: "job-strategy-starves",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A ScaledJob has the default strategy, and a trigger that leaves out the messages in progress.",
-    why: "That strategy subtracts the running jobs from the count, as if their messages were still in it. So with \
-        ten jobs at work, the next ten messages wait. Such triggers are azure-queue with `visibleonly`, \
-        aws-sqs-queue with `scaleOnInFlight: \"false\"` and rabbitmq with `excludeUnacknowledged`.",
+    what: "A ScaledJob uses the default scaling strategy with a trigger that does not count the messages in progress.",
+    why: "The default strategy subtracts the running jobs from the queue's length, assuming that their messages are \
+        still counted. If they are not, ten running jobs and ten waiting messages start no new job. The triggers \
+        concerned are azure-queue with `visibleonly`, aws-sqs-queue with `scaleOnInFlight: \"false\"` and rabbitmq \
+        with `excludeUnacknowledged`.",
     bad: indoc! {"
         kind: ScaledJob
         spec:
@@ -113,7 +114,7 @@ impl<'a> Strategy<'a> {
                 let fault = self
                     .percentage
                     .known()
-                    .map_or("it is missing".into(), |text| format!("{} is no number", quoted(text)));
+                    .map_or("it is missing".into(), |text| format!("{} is not a number", quoted(text)));
                 let message = format!("{fault}, so KEDA uses the default strategy in place of the custom one");
                 findings.add(Finding::new(
                     &INEFFECTIVE_SETTING,
@@ -137,8 +138,7 @@ impl<'a> Strategy<'a> {
         }
         if self.effective() == Some(Choice::Default) {
             findings.extend(triggers.items().filter_map(leaves_out_work_in_progress).map(|field| {
-                let message = "this count leaves out the messages of running jobs, and the default strategy subtracts those \
-                    jobs again, so new messages wait";
+                let message = "this trigger does not count messages in progress, yet the default strategy subtracts the running jobs, so new messages wait";
                 Finding::new(&JOB_STRATEGY_STARVES, field, message, "set scalingStrategy.strategy to accurate")
             }));
         }

@@ -49,14 +49,14 @@ pub struct Entry<'a> {
 /// Reports the values that are no strings. Unlike `Reader::string_map`, it shows none that may be a credential.
 pub fn check_types(metadata: Field, scaler: Option<&Scaler>, reader: &mut Reader) {
     if matches!(metadata.value(), Value::Text(_) | Value::Number(_)) {
-        let message = "this is a single value where a map belongs, so the object cannot be decoded";
+        let message = "expected a map but found a single value, so the object cannot be decoded";
         return reader.add(Finding::new(&WRONG_TYPE, metadata, message, "write a map").about("metadata"));
     }
     for (name, field) in reader.map(metadata).entries().filter(|(_, field)| !matches!(field.value(), Value::Text(_))) {
         let is_public =
             || scaler.and_then(|scaler| Some(scaler.key(scaler.find(name)?))).is_some_and(|key| !key.is_secret);
         if matches!(field.value(), Value::Number(_)) && !is_public() {
-            let message = "this is a number where a string belongs, so the object cannot be decoded";
+            let message = "expected a string but found a number, so the object cannot be decoded";
             reader.add(Finding::new(&WRONG_TYPE, field, message, "put it in quotes").about(name));
         } else {
             reader.text(field);
@@ -106,7 +106,8 @@ impl<'a> Metadata<'a> {
                 true => "remove it; `scalegate triggers TYPE` lists today's settings".into(),
                 false => format!("supply it through {}", listed(&key.places(), "or")),
             };
-            let message = format!("KEDA 2.20 refuses {} in the metadata, and then {failure}", key.name);
+            let message =
+                format!("KEDA 2.20 no longer accepts {} in the metadata, so on that version {failure}", key.name);
             return Some(Finding::new(&REMOVED_SETTING, field, message, help).about(key.name));
         }
         let is_word = |item: &str| key.words.contains(&item.trim());
@@ -118,12 +119,12 @@ impl<'a> Metadata<'a> {
         let is_quotable = !key.is_secret && key.form.is_quotable() && !text.contains(['@', '=', '/']);
         let shown = if is_quotable { quoted(text).to_string() } else { "the value".into() };
         let finding = if has_form {
-            let message = format!("{shown} is no known value, so {failure}");
+            let message = format!("{shown} is not a known value, so {failure}");
             Finding::new(&UNKNOWN_VALUE, field, message, format!("use {}", listed(&key.words, "or")))
                 .meaning_value(findings.suggest(text, key.words.iter().copied()))
         } else {
             let (expected, respelt) = (key.form.describe(), key.form.respelt(text));
-            let syntax = if respelt.is_some() { " as JSON writes it" } else { "" };
+            let syntax = if respelt.is_some() { " in JSON syntax" } else { "" };
             let doubt = (key.was_lenient && respelt.is_some()).then_some(OTHER_KEDA);
             let bare = || Some(text.trim_end_matches('%').trim_end_matches(".0").to_owned());
             let meant = respelt.or_else(bare).filter(|meant| is_quotable && key.form.admits(meant));
@@ -143,7 +144,7 @@ impl<'a> Metadata<'a> {
             Source::Authentication => self.has_authentication,
             _ => self.entries.iter().any(|entry| entry.source == *source && self.scaler.key(entry.id).name == key.name),
         };
-        earlier.any(may_supply).then_some(Doubt::Unseen("whether a value from outside replaces it"))
+        earlier.any(may_supply).then_some(Doubt::Unseen("whether credentials or a variable replace it"))
     }
 
     pub fn entry(&self, id: KeyId, source: Source) -> Option<&Entry<'a>> {
@@ -244,7 +245,7 @@ fn unknown_key(scaler: &Scaler, metadata: Field, field: Field, findings: &Findin
             help,
         );
     }
-    let message = format!("this scaler reads no {} from the metadata, so it has no effect", quoted(name));
+    let message = format!("this trigger type does not read {} from its metadata, so it has no effect", quoted(name));
     let finding = |help: String| Finding::new(&UNKNOWN_FIELD, field, message, help).about(name);
     if let Some(id) = scaler.find(name.strip_suffix(FROM_ENV).unwrap_or(name)) {
         let key = scaler.key(id);

@@ -81,7 +81,7 @@ impl<'a> Modifiers<'a> {
         }
         for trigger in triggers {
             if let MetricSource::Container { field, .. } = trigger.metric.source {
-                let message = "beside a formula KEDA leaves a container's metric out of the HPA";
+                let message = "with a formula, KEDA leaves a trigger that has a containerName out of the HPA";
                 findings.add(Finding::new(
                     &INEFFECTIVE_SETTING,
                     field,

@@ -23,7 +23,8 @@ pub static MALFORMED_QUERY: Rule = Rule {
     reach: Reach::Object,
     what: "A Prometheus query has an unpaired bracket or quote, a label value without quotes, or a missing comma, \
         operator or operand.",
-    why: "The trigger fails at every poll. It is a warning because only the server knows its dialect.",
+    why: "The trigger fails at every poll. It is a warning because some servers, such as VictoriaMetrics, accept more \
+        than PromQL.",
     bad: indoc! {r#"
         kind: ScaledObject
         spec:
@@ -52,8 +53,9 @@ pub static QUERY_OF_SEVERAL_SERIES: Rule = Rule {
     id: "query-of-several-series",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A Prometheus query groups its result by a label that it does not pin to one value.",
-    why: "KEDA needs one series. The trigger fails whenever the label has a second value.",
+    what: "A Prometheus query can return several series, because it groups by a label that may have several values.",
+    why: "KEDA needs exactly one series. `sum by (pod) (jobs)` fails as soon as there are two pods. `sum by (app) \
+        (jobs{app=\"web\"})` is fine, since the label has one value.",
     bad: indoc! {r#"
         kind: ScaledObject
         spec:
@@ -87,7 +89,7 @@ pub fn check(metadata: Field, reader: &mut Reader) {
     let Some(query) = setting(field).known() else { return };
     match split(query) {
         Err(cause) => {
-            let message = format!("the query cannot parse, so every poll will fail: {cause}");
+            let message = format!("the query has a syntax error, so every poll will fail: {cause}");
             reader.add(Finding::new(&MALFORMED_QUERY, field, message, "try the query on your Prometheus server"));
         }
         Ok(tokens) => {

@@ -176,7 +176,7 @@ impl Autoscaler for ScaledJob<'_> {
     fn check(&self, findings: &mut Findings) {
         if let Some((finding, max)) = min_above_max(self.min, self.max, self.min.field).zip(self.max.value) {
             let message = format!(
-                "the minimum is above the maximum, so KEDA keeps {} running, and may add as many again",
+                "the minimum is above the maximum, so KEDA keeps {} running, and load may add that many again",
                 counted(max as usize, "job")
             );
             findings.add(Finding { message, ..finding }.with_doubt(Doubt::Tolerated));

@@ -133,7 +133,7 @@ fn read_maximum(field: Field, reader: &mut Reader) -> Given<i64> {
     let point_to_pause = |finding: &mut Finding| {
         if field.literal() == "0" {
             finding.help =
-                format!("it must be at least 1; to park the workload, annotate {PAUSED_REPLICAS}: \"0\"").into();
+                format!("it must be at least 1; to stop the workload, annotate {PAUSED_REPLICAS}: \"0\"").into();
         }
     };
     reader.amending(point_to_pause, |reader| reader.integer(field, 1..=MAX_INT32))

@@ -31,7 +31,7 @@ pub static UNKNOWN_TRIGGER_TYPE: Rule = Rule {
     id: "unknown-trigger-type",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A trigger's type is not one that KEDA has.",
+    what: "A trigger has a `type` that KEDA does not know.",
     why: "KEDA stores the object and then makes no HPA. It is a warning because your KEDA may be newer, or a \
         vendor's. `scalegate triggers` lists the types, and `extraTriggerTypes` in the config file adds to them.",
     bad: indoc! {"
@@ -52,9 +52,9 @@ pub static OLD_METRIC_TYPE_KEY: Rule = Rule {
     id: "old-metric-type-key",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A cpu or memory trigger has `metadata.type`.",
-    why: "Since KEDA 2.18 such an object applies cleanly and gets no HPA. Older versions read the key in place of \
-        `metricType`, and so does scalegate.",
+    what: "A cpu or memory trigger uses the old `metadata.type` in place of `metricType`.",
+    why: "Since KEDA 2.18 such an object is stored without complaint, and gets no HPA. Older versions read the key in \
+        place of `metricType`, and so does scalegate.",
     bad: indoc! {r#"
         kind: ScaledObject
         spec:
@@ -137,7 +137,8 @@ impl<'a> Trigger<'a> {
         if let (Some(unknown), None) = (trigger_type, scaler)
             && !inputs.extra_trigger_types.iter().any(|extra| extra == unknown)
         {
-            let message = format!("{} is no trigger type of KEDA 2.20, so {}", quoted(unknown), usage.holder.failure());
+            let message =
+                format!("{} is not a trigger type of KEDA 2.20, so {}", quoted(unknown), usage.holder.failure());
             let help = "if your KEDA has this scaler, name it under extraTriggerTypes in scalegate's config file";
             let meant = reader.findings.suggest(unknown, scaler_table::trigger_types());
             reader.add(Finding::new(&UNKNOWN_TRIGGER_TYPE, type_field, message, help).meaning_value(meant));
@@ -267,7 +268,7 @@ fn read_resource_metric<'a>(
     let (type_field, type_text) = if setting(old_type).is_absent() {
         (metric_type, metric_type.text().map_or(setting(metric_type), Given::Known).non_empty())
     } else {
-        let message = "since KEDA 2.18 this key is an error in the operator, and no HPA is made";
+        let message = "KEDA 2.18 and later reject this key, and make no HPA";
         reader.add(Finding::new(
             &OLD_METRIC_TYPE_KEY,
             old_type,

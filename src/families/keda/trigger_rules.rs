@@ -8,9 +8,9 @@ pub static MALFORMED_SETTING: Rule = Rule {
     id: "malformed-setting",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "A trigger's setting is not the URL, JSON or list that its scaler reads.",
-    why: "KEDA stores the object and then cannot build the scaler. `scalegate triggers TYPE` shows each form. It is \
-        a warning where an older KEDA may take the value.",
+    what: "A trigger's setting should be a URL, JSON or a list, and is not written as one.",
+    why: "KEDA stores the object, and the trigger then fails to start. `scalegate triggers TYPE` shows how to write \
+        each setting. It is a warning where an older KEDA may accept the value.",
     bad: indoc! {r#"
         kind: ScaledObject
         spec:
@@ -31,7 +31,7 @@ pub static REMOVED_SETTING: Rule = Rule {
     id: "removed-setting",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A trigger has a setting that KEDA 2.20 refuses.",
+    what: "A trigger has a setting that KEDA 2.20 no longer accepts.",
     why: "The object works on an older KEDA, and stops scaling at the upgrade.",
     bad: indoc! {r#"
         kind: ScaledObject
@@ -51,9 +51,10 @@ pub static SETTING_WITHOUT_SOURCE: Rule = Rule {
     id: "setting-without-source",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A trigger needs a setting that may come from credentials or the environment, and refers to neither.",
-    why: "KEDA stores the object and then cannot build the scaler. It is a warning because credentials are often \
-        added by a later step.",
+    what: "A trigger lacks a required setting, such as RabbitMQ's `host`, and names no TriggerAuthentication or \
+        environment variable that could supply it.",
+    why: "KEDA stores the object, and the trigger then fails to start. It is a warning because a later deploy step \
+        often adds the credentials.",
     bad: indoc! {"
         kind: ScaledObject
         spec:

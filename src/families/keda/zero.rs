@@ -24,10 +24,10 @@ pub static NO_WAY_BACK_FROM_ZERO: Rule = Rule {
     id: "no-way-back-from-zero",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "Every trigger is cpu or memory, and `minReplicaCount` is absent or 0.",
-    why: "Without pods there would be no usage to wake the workload, so KEDA counts these triggers as always \
-        active and keeps one pod. KEDA's webhook, where it is installed, refuses this for a Deployment or \
-        StatefulSet.",
+    what: "A ScaledObject is meant to scale to zero, but has only cpu and memory triggers.",
+    why: "With no pods there would be no cpu or memory usage to wake the workload, so KEDA always keeps one pod. A \
+        `minReplicaCount` that is left out counts as 0. KEDA's webhook, where it is installed, refuses this for a \
+        Deployment or StatefulSet.",
     bad: indoc! {"
         kind: ScaledObject
         spec: {minReplicaCount: 0} # with only a cpu trigger
@@ -45,7 +45,7 @@ fn no_way_back_from_zero(scaled: &ScaledObject) -> Option<Finding> {
     let target = scaled.hpa.target;
     let is_refused = target.api_version == Some("apps/v1") && matches!(target.kind, Some("Deployment" | "StatefulSet"));
     let refusal = if is_refused { ", and KEDA's optional webhook refuses a minimum of 0" } else { "" };
-    let message = format!("with only cpu and memory triggers the workload never goes below 1{refusal}");
+    let message = format!("with only cpu and memory triggers the workload never goes below 1 replica{refusal}");
     let help = "set minReplicaCount to at least 1, or add another kind of trigger";
     Some(Finding::new(&NO_WAY_BACK_FROM_ZERO, scaled.hpa.min.field, message, help).about(""))
 }
@@ -54,8 +54,9 @@ pub static IDLE_NOT_BELOW_MIN: Rule = Rule {
     id: "idle-not-below-min",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "`idleReplicaCount` is not below the minimum.",
-    why: "KEDA's operator makes no HPA. In this test an absent minimum counts as 0 and a written 0 as 1.",
+    what: "`idleReplicaCount` is not below `minReplicaCount`.",
+    why: "KEDA makes no HPA. For this comparison KEDA takes a missing `minReplicaCount` as 0, and `minReplicaCount: \
+        0` as 1.",
     bad: indoc! {"
         kind: ScaledObject
         spec: {idleReplicaCount: 2, minReplicaCount: 2}
@@ -81,8 +82,8 @@ pub static IDLE_ABOVE_ZERO: Rule = Rule {
     severity: Severity::Warning,
     reach: Reach::Object,
     what: "`idleReplicaCount` is above 0.",
-    why: "The HPA stands aside only at 0 replicas. At any other idle count it raises the workload to its minimum, \
-        and KEDA lowers it again.",
+    why: "The HPA stops acting only at 0 replicas. So when KEDA lowers an idle workload to 1, the HPA raises it to \
+        the minimum, and KEDA lowers it again.",
     bad: indoc! {r#"
         kind: ScaledObject
         spec:
@@ -133,12 +134,12 @@ fn unused_periods(scaled: &ScaledObject) -> Option<Finding> {
     let (period, message, help) = match (is_chosen(scaled.cooldown_seconds, DEFAULT_COOLDOWN_SECONDS), has_polling) {
         (true, true) => (
             scaled.cooldown_seconds,
-            "cooldownPeriod and pollingInterval only pace the step to and from zero, which this workload never takes",
+            "cooldownPeriod and pollingInterval only affect scaling to and from zero, which this workload never does",
             slow_down,
         ),
         (true, false) => (
             scaled.cooldown_seconds,
-            "the cooldown only delays the step to zero, which this workload never takes",
+            "the cooldown only delays scaling to zero, which this workload never does",
             slow_down,
         ),
         (false, true) => (

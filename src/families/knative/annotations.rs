@@ -181,7 +181,7 @@ impl<'a> Annotations<'a> {
                 let finding = Finding::new(
                     &UNKNOWN_ANNOTATION,
                     field,
-                    "Knative reads no such annotation, so it has no effect",
+                    "Knative does not know this annotation, so it has no effect",
                     help,
                 );
                 findings.add(finding.meaning_key(meant.map(|meant| format!("{DOMAIN}/{meant}"))));
@@ -197,7 +197,7 @@ pub fn foreign_domain(full_key: &str, field: Field) -> Option<Finding> {
     let is_near =
         domain.contains("knative") || (domain.len() + 4 >= DOMAIN.len() && text::nearest(domain, [DOMAIN]).is_some());
     is_near.then(|| {
-        let message = format!("Knative does not read {} under this domain, so it has no effect", quoted(name));
+        let message = format!("Knative does not read {} with this prefix, so it has no effect", quoted(name));
         Finding::new(&UNKNOWN_ANNOTATION, field, message, "").meaning_key(Some(format!("{DOMAIN}/{name}")))
     })
 }

@@ -41,8 +41,9 @@ pub static UNSERVED_CLASS: Rule = Rule {
     id: "unserved-class",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "The `class` is empty, or looks like a slip for one of Knative's two.",
-    why: "Knative takes it for a third party's class. Nothing serves it, and the Revision never gets ready.",
+    what: "Knative's `class` annotation is empty, or looks like a misspelling of the kpa or hpa class.",
+    why: "Knative leaves an unknown class to a third party's autoscaler. There is none, so the Revision never becomes \
+        ready.",
     bad: indoc! {"
         kind: Service
         spec:
@@ -72,6 +73,9 @@ pub fn unserved_class(field: Field, name: &str) -> Option<Finding> {
     let short = [KPA_CLASS, HPA_CLASS].into_iter().find(|known| known[..3].eq_ignore_ascii_case(name.trim()));
     let meant =
         short.or_else(|| text::nearest(name, [KPA_CLASS, HPA_CLASS])).or(name.is_empty().then_some(KPA_CLASS))?;
-    let message = format!("{} counts as a third party's class, so the Revision will never get ready", quoted(name));
+    let message = format!(
+        "Knative leaves the class {} to a third party's autoscaler, so the Revision will never become ready",
+        quoted(name)
+    );
     Some(Finding::new(&UNSERVED_CLASS, field, message, "").meaning_value(Some(meant)))
 }

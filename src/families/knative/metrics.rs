@@ -26,10 +26,11 @@ pub static METRIC_NOT_IN_CLASS: Rule = Rule {
     id: "metric-not-in-class",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "The `metric` is not one that the class supplies.",
-    why: "The kpa class has `concurrency` and `rps`, and Knative refuses any other. That is a warning while the \
-        class comes from a ConfigMap that scalegate cannot see. Under the hpa class, `concurrency`, `rps` and \
-        `CPU` are custom metrics that nothing supplies, which is a warning too.",
+    what: "Knative's `metric` annotation names a metric that the chosen autoscaler class does not have.",
+    why: "The kpa class, which is the default, has only `concurrency` and `rps`, and Knative refuses any other. This \
+        is a warning if the Service names no class and scalegate cannot see which default `config-autoscaler` sets. \
+        The hpa class takes `concurrency`, `rps` and upper-case `CPU` for custom metrics that nothing supplies, which \
+        is also a warning.",
     bad: indoc! {"
         kind: Service
         spec:
@@ -54,7 +55,7 @@ pub static METRIC_WITHOUT_TARGET: Rule = Rule {
     id: "metric-without-target",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "The hpa class has a `metric` other than cpu, and no `target`.",
+    what: "A Knative Service of the hpa class has a `metric` other than cpu, and no `target`.",
     why: "Knative then writes an HPA without metrics, which scales on cpu at 80%. Its KEDA extension makes no \
         trigger at all.",
     bad: indoc! {"
@@ -142,7 +143,7 @@ fn check_hpa_metric(revision: &Revision, findings: &mut Findings) {
     if metric == "cpu" {
         if let Some(value) = target.number.known().filter(|value| *value < 1.0) {
             let message =
-                format!("a cpu target is a percentage, so {value} aims at 1% and pins the workload at its maximum");
+                format!("a cpu target is a percentage, so {value} aims at 1% and keeps the workload at its maximum");
             let meant = (value * 100.0).round().to_string();
             findings.add(Finding::new(&IMPLAUSIBLE_TARGET, target.field, message, "").meaning_value(Some(meant)));
         }
@@ -160,7 +161,8 @@ fn check_hpa_metric(revision: &Revision, findings: &mut Findings) {
             let message =
                 format!("under the hpa class {} is a custom metric, which Knative does not supply", quoted(metric));
             let finding = Finding::new(&METRIC_NOT_IN_CLASS, field, message, format!("set class to {KPA_CLASS}"));
-            findings.add(finding.meaning_value(meant).with_doubt(Doubt::Unseen("whether a metrics adapter does")));
+            findings
+                .add(finding.meaning_value(meant).with_doubt(Doubt::Unseen("whether a metrics adapter supplies it")));
         }
     }
 }

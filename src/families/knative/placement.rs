@@ -15,9 +15,9 @@ pub static MISPLACED_ANNOTATION: Rule = Rule {
     id: "misplaced-annotation",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "An autoscaling annotation stands where Knative does not read it.",
-    why: "Knative refuses one on a Service's or Configuration's own metadata. Among labels, or straight under the \
-        template's `metadata`, it is ignored, which gives a warning.",
+    what: "A Knative autoscaling annotation is not in `spec.template.metadata.annotations`.",
+    why: "Knative refuses one in a Service's or Configuration's own `metadata`. It ignores one among the labels, or \
+        directly under the template's `metadata`, and those two are warnings.",
     bad: indoc! {r#"
         kind: Service
         metadata:
@@ -38,7 +38,7 @@ const MOVE_TO_TEMPLATE: &str = "move it to spec.template.metadata.annotations";
 pub fn check_owner(metadata: Field, findings: &mut Findings) {
     for (key, field) in metadata.get("annotations").entries().filter(|(_, field)| field.is_written()) {
         if key.starts_with(DOMAIN) {
-            let message = "Knative refuses autoscaling annotations on the object itself";
+            let message = "Knative refuses autoscaling annotations outside the template";
             findings.add(Finding::new(&MISPLACED_ANNOTATION, field, message, MOVE_TO_TEMPLATE));
         } else {
             findings.extend(foreign_domain(key, field));

@@ -217,7 +217,7 @@ fn read_autoscaler_spec<'a>(spec: Field<'a>, reader: &mut Reader) -> TargetRef<'
         target.api_version = None;
     }
     if let Some(name) = target.name.filter(|name| !names::is_dns_label(name)) {
-        let message = format!("{} is no DNS label, so {effect}", quoted(name));
+        let message = format!("{} is not a DNS label, so {effect}", quoted(name));
         let help = "use at most 63 lower-case letters, digits and dashes";
         reader.add(Finding::new(&MALFORMED_NAME, target.field.get("name"), message, help));
     }

@@ -24,9 +24,10 @@ pub static FORBIDDEN_BY_CONFIG: Rule = Rule {
     id: "forbidden-by-config",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "An annotation needs a permission that `config-autoscaler` does not give.",
-    why: "Knative refuses `initial-scale: \"0\"` without `allow-zero-initial-scale`, and a `max-scale` of 0 or \
-        above `max-scale-limit`. The first is a warning while scalegate cannot see the ConfigMap.",
+    what: "A Knative annotation has a value that the cluster's `config-autoscaler` ConfigMap does not allow.",
+    why: "Knative refuses `initial-scale: \"0\"` unless `allow-zero-initial-scale` is on. If `max-scale-limit` is \
+        set, it refuses a `max-scale` that is 0 or above that limit. The first is a warning if scalegate cannot see \
+        the ConfigMap.",
     bad: indoc! {r#"
         kind: Service
         spec:
@@ -84,7 +85,7 @@ fn check_initial_scale(revision: &Revision, spec: &HpaSpec, findings: &mut Findi
     if count == 0 && revision.config_map.get(config_map::ALLOW_ZERO_INITIAL_SCALE) == 0.0 {
         let message = "Knative refuses 0 unless config-autoscaler sets allow-zero-initial-scale";
         let finding =
-            Finding::new(&FORBIDDEN_BY_CONFIG, initial.field, message, "write 1 or more, or allow zero there");
+            Finding::new(&FORBIDDEN_BY_CONFIG, initial.field, message, "write 1 or more, or turn that setting on");
         findings.add(finding.with_doubt((!revision.config_map.is_seen()).then_some(CONFIG_UNSEEN)));
     } else if let Some(max) = spec.max.value.filter(|max| count > *max)
         && revision.scaler != Scaler::Others

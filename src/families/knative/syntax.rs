@@ -71,8 +71,7 @@ impl Syntax {
             return None;
         }
         if !value.is_finite() {
-            let message =
-                format!("{} slips through Knative's range check, and no replica count follows from it", quoted(text));
+            let message = format!("Knative accepts {}, but cannot compute a replica count from it", quoted(text));
             reader.add(Finding::new(&IMPLAUSIBLE_TARGET, field, message, "write a finite number"));
         }
         value.is_finite().then_some(value)

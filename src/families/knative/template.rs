@@ -69,7 +69,7 @@ fn stray(field: Field, help: &'static str) -> Finding {
     Finding::new(
         &UNKNOWN_FIELD,
         field,
-        format!("{} is no known field here, so it has no effect", quoted(field.key())),
+        format!("{} is not a known field here, so it has no effect", quoted(field.key())),
         help,
     )
 }
@@ -86,7 +86,10 @@ pub fn read_revision_name(owner: &Object, field: Field, reader: &mut Reader) -> 
     if let Some(owner) = owner.known_name()
         && !name.strip_prefix(owner).is_some_and(|rest| rest.starts_with('-'))
     {
-        let message = format!("{} does not start with its owner's name, so Knative refuses it", quoted(name));
+        let message = format!(
+            "{} does not start with the name of its Service or Configuration, so Knative refuses it",
+            quoted(name)
+        );
         let help = format!("start it with {}, or leave it out", quoted(&format!("{owner}-")));
         reader.add(Finding::new(&MALFORMED_NAME, field, message, help));
     }

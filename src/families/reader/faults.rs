@@ -19,7 +19,7 @@ pub static WRONG_TYPE: Rule = Rule {
     id: "wrong-type",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "A value has another JSON type than its field takes.",
+    what: "A value has the wrong type, such as a number where a string is expected.",
     why: "The API server or the controller cannot decode the object. YAML is the usual cause: it reads an unquoted \
         `70` as a number and `Off` as false.",
     bad: indoc! {"
@@ -45,7 +45,7 @@ pub(super) fn wrong_type(field: Field, expected: &str) -> Finding {
         Value::List => "a list".into(),
         _ => "a map".into(),
     };
-    let message = format!("this is {found} where {expected} belongs, so the object cannot be decoded");
+    let message = format!("expected {expected} but found {found}, so the object cannot be decoded");
     let finding = |help: String| Finding::new(&WRONG_TYPE, field, message, help);
     let unquote = || format!("write {expected}, without quotes");
     match (field.value(), expected) {
@@ -76,8 +76,8 @@ pub static MISSING_FIELD: Rule = Rule {
     id: "missing-field",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "A required field is absent, null or empty.",
-    why: "The object is refused by its own project, or stored and never acted on.",
+    what: "A required field is missing, null or empty.",
+    why: "Either the autoscaler's own validation refuses the object, or it is stored and never scales anything.",
     bad: indoc! {r#"
         kind: SimpleAutoScaler
         spec:
@@ -100,10 +100,10 @@ pub static UNKNOWN_FIELD: Rule = Rule {
     id: "unknown-field",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "An autoscaling part of the object has a field that scalegate does not know.",
+    what: "An autoscaler has a field that scalegate does not know.",
     why: "A misspelt field is dropped or ignored, and the default applies instead. It is a warning because a newer \
-        version of the autoscaler may know the field. Knative's `traffic` is not examined, and of its pod spec \
-        only `containerConcurrency` is.",
+        version of the autoscaler may know the field. In a Knative Service, scalegate does not check `traffic`, or \
+        any field of the pod spec except `containerConcurrency`.",
     bad: indoc! {"
         kind: ScaledObject
         spec: {maxReplicas: 10}
@@ -115,7 +115,7 @@ pub static UNKNOWN_FIELD: Rule = Rule {
 };
 
 pub fn unknown_field(field: Field, known: &[&str], findings: &Findings) -> Finding {
-    let message = format!("{} is no known field, so it has no effect", quoted(field.key()));
+    let message = format!("{} is not a known field, so it has no effect", quoted(field.key()));
     let help = format!("remove it; the fields here are {}", text::listed(known, "and"));
     Finding::new(&UNKNOWN_FIELD, field, message, help).meaning_key(findings.suggest(field.key(), known.iter().copied()))
 }
@@ -124,10 +124,10 @@ pub static UNKNOWN_VALUE: Rule = Rule {
     id: "unknown-value",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "A field that takes one of a few words has another.",
-    why: "The words are case-sensitive, and the autoscaler refuses or misreads any other. It is a warning where \
-        the word is ignored, and for a VPA mode that a newer VPA may have; a known mode in the wrong letter case \
-        is an error.",
+    what: "A field takes one of a fixed list of words, and its value is not on the list.",
+    why: "The words are case-sensitive, and the autoscaler refuses or misreads any other. It is a warning where the \
+        autoscaler just ignores the value, and for a VPA mode that a newer VPA may know. A known mode in the wrong \
+        letter case is an error.",
     bad: indoc! {"
         kind: SimpleAutoScaler
         spec:
@@ -143,7 +143,7 @@ pub static UNKNOWN_VALUE: Rule = Rule {
 };
 
 pub fn unknown_value(field: Field, text: &str, words: &[&str], findings: &Findings) -> Finding {
-    let message = format!("{} is no known value, so the autoscaler cannot act on it", quoted(text));
+    let message = format!("{} is not a known value, so the autoscaler cannot act on it", quoted(text));
     Finding::new(&UNKNOWN_VALUE, field, message, format!("use {}", text::listed(words, "or")))
         .meaning_value(findings.suggest(text, words.iter().copied()))
 }
@@ -152,9 +152,9 @@ pub static VALUE_OUT_OF_RANGE: Rule = Rule {
     id: "value-out-of-range",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "A number, quantity or duration lies outside what its field allows, or is finer than it allows.",
-    why: "The object is refused, or the HPA derived from it is. It is a warning where a setting that scalegate \
-        cannot see may widen the range.",
+    what: "A number, quantity or duration is too small, too large or too precise for its field.",
+    why: "The object is refused, or the HPA that KEDA or Knative makes from it is. It is a warning where a cluster \
+        setting that scalegate cannot see may allow the value.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         spec:

@@ -22,9 +22,9 @@ pub static MALFORMED_NUMBER: Rule = Rule {
     id: "malformed-number",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "A string that must hold a number does not.",
-    why: "KEDA, Knative and simplescale keep numbers in strings and parse them late, often after the object is \
-        stored. Units and percent signs are not part of the syntax.",
+    what: "A string should hold a number, and holds something else, such as `\"70%\"`.",
+    why: "KEDA, Knative and simplescale keep numbers in strings, and often read them only after the object is stored. \
+        They accept no unit and no percent sign.",
     bad: indoc! {r#"
         kind: ScaledObject
         spec:
@@ -43,10 +43,10 @@ pub static MALFORMED_QUANTITY: Rule = Rule {
     id: "malformed-quantity",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "A value is no Kubernetes quantity.",
-    why: "The suffixes are `n u m k M G T P E` and `Ki Mi Gi Ti Pi Ei`. Anything else fails to parse, and makes \
-        KEDA's operator panic. Text without a digit, which Go reads as zero, and values above 10^29 are refused \
-        too.",
+    what: "A value is not a Kubernetes quantity, such as `512MB` for `512Mi`.",
+    why: "The only suffixes are `n u m k M G T P E` and `Ki Mi Gi Ti Pi Ei`. Any other cannot be read, and makes \
+        KEDA's operator panic. scalegate also refuses a value above 10^29, and one without a digit, such as `Mi`, \
+        which Kubernetes would read as zero.",
     bad: indoc! {"
         kind: HorizontalPodAutoscaler
         spec:
@@ -67,9 +67,8 @@ pub static MALFORMED_DURATION: Rule = Rule {
     id: "malformed-duration",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "A value is no Go duration.",
-    why: "Each number needs one of the units `ns us ms s m h`. There are no days, and a bare number other than 0 \
-        has no meaning.",
+    what: "A value is not a duration such as `30s`, `5m` or `1h30m`.",
+    why: "Each number except 0 needs one of the units `ns us ms s m h`. There is no unit for days.",
     bad: indoc! {"
         kind: SimpleAutoScaler
         spec:

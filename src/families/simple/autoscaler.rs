@@ -26,7 +26,7 @@ pub static AMBIGUOUS_TARGET: Rule = Rule {
     id: "ambiguous-target",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A `targetRef` has both a name and a selector, or neither.",
+    what: "A SimpleAutoScaler's `targetRef` has both a name and a selector, or neither.",
     why: "With both, the selector is ignored. With neither, every object of the kind in the namespace is changed.",
     bad: indoc! {"
         kind: SimpleAutoScaler
@@ -83,7 +83,8 @@ impl<'a> SimpleAutoScaler<'a> {
             let first = *names.entry(name).or_insert(index);
             // Two nameless policies on one field get one name, which is the same fault.
             if first != index && Some(first) != same_field {
-                let message = format!("policy {first} is also named {}, so the two share one state", quoted(name));
+                let message =
+                    format!("policy {first} is also named {}, so the controller mixes up their state", quoted(name));
                 findings.add(
                     Finding::new(&DUPLICATE_ENTRY, policy.name, message, "give each policy its own name").about(name),
                 );

@@ -52,10 +52,10 @@ pub static ZERO_MEANS_UNSET: Rule = Rule {
     id: "zero-means-unset",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A bound or `minScope` is zero, and is replaced by its default.",
-    why: "simplescale cannot tell zero from unset, so nothing scales to zero. Go clients send a zero for every \
-        bound that they did not set. If the config file raises this rule to an error, the zero is left in place \
-        and refused.",
+    what: "A `minAllowed`, `maxAllowed` or `minScope` is zero, so the default is used instead.",
+    why: "simplescale cannot tell zero from unset, so it never scales to zero. Go clients send a zero for every bound \
+        that they did not set, so this is only a warning. If the config file raises this rule to an error, the zero \
+        is left in place and refused.",
     bad: indoc! {"
         kind: SimpleAutoScaler
         spec:

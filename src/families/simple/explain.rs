@@ -16,7 +16,10 @@ use crate::{
         patch::Patch,
         status::{self, NO_REPORT, Status},
     },
-    model::{claims::Choice, view::Content},
+    model::{
+        claims::{Choice, Slot},
+        view::Content,
+    },
     values::{
         Factor, Quantity, names,
         text::{plain, quoted},
@@ -60,7 +63,9 @@ pub fn autoscaler(model: &SimpleAutoScaler, question: &Question, spec: Value) ->
                 && let Some(next) = next_value(policy, current, factor)
             {
                 let outcome = controller::apply(policy, current, factor);
-                explanation.lines.extend(outcome.map(|outcome| describe_change(&label, current, factor, outcome)));
+                explanation
+                    .lines
+                    .extend(outcome.map(|outcome| describe_change(&label, &slot, current, factor, outcome)));
                 let written = outcome.map(|outcome| outcome.value(current));
                 let mut change = json!({
                     "policy": name, "current": current, "factor": factor.to_string(), "next": next, "written": written,
@@ -73,7 +78,11 @@ pub fn autoscaler(model: &SimpleAutoScaler, question: &Question, spec: Value) ->
             let outcomes: Vec<_> = factors.iter().map(|factor| controller::apply(policy, current, factor)).collect();
             has_unwritable |= outcomes.iter().any(|outcome| matches!(outcome, Some(Outcome::Unwritable(_))));
             let values = outcomes.iter().map(|outcome| outcome.map(|outcome| outcome.value(current)));
-            table.push(row(label, std::iter::once(Some(current)).chain(values).map(Cell::quantity)));
+            let cell = |value: Option<Quantity>| match value {
+                Some(count) if slot == Slot::Replicas => Cell::number(count.approximate(), count.as_count()),
+                _ => Cell::quantity(value),
+            };
+            table.push(row(label, std::iter::once(Some(current)).chain(values).map(cell)));
         }
     }
     if has_unwritable {
@@ -132,16 +141,14 @@ fn failed_conditions(status: &Status) -> Vec<String> {
         .collect()
 }
 
-fn describe_change(policy: &str, current: Quantity, factor: &Factor, outcome: Outcome) -> String {
-    let start = format!("At the factor {factor}, policy {policy}");
+fn describe_change(policy: &str, slot: &Slot, current: Quantity, factor: &Factor, outcome: Outcome) -> String {
+    let (start, now) = (format!("At the factor {factor}, policy {policy}"), slot.show(current));
     match outcome {
-        Outcome::Written(next) if next == current => format!("{start} stays at {current}."),
-        Outcome::Written(next) => format!("{start} goes from {current} to {next}."),
-        Outcome::Ignored => format!("{start} stays at {current}: the controller ignores a factor of 0."),
+        Outcome::Written(next) if next == current => format!("{start} stays at {now}."),
+        Outcome::Written(next) => format!("{start} goes from {now} to {}.", slot.show(next)),
+        Outcome::Ignored => format!("{start} stays at {now}: the controller ignores a factor of 0."),
         Outcome::Unwritable(product) => {
-            format!(
-                "{start} stays at {current}: the controller arrives at {product}, which it cannot write as a count."
-            )
+            format!("{start} stays at {now}: the controller arrives at {product}, which it cannot write as a count.")
         }
     }
 }
@@ -161,7 +168,9 @@ fn describe(name: &str, policy: &Policy) -> String {
         }
         _ => String::new(),
     };
-    let (min, max) = (or_unknown(policy.min.effective().value), or_unknown(policy.max.effective().value));
+    let slot = policy.path.as_ref().map(|path| path.slot(policy.field.literal()));
+    let show = |bound: Quantity| slot.as_ref().map_or_else(|| bound.to_string(), |slot| slot.show(bound));
+    let [min, max] = [policy.min, policy.max].map(|bound| or_unknown(bound.effective().value.map(show)));
     let source = or_unknown(policy.factor_object.and_then(|object| object.reference()));
     format!(
         "Policy {name} multiplies {} by the factor of {source}, within {min} to {max}, up at most every {up} and down every {down}.{mode}",

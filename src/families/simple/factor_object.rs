@@ -21,8 +21,8 @@ pub static INCOMPLETE_SCALE_FACTOR: Rule = Rule {
     id: "incomplete-scale-factor",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A `scaleFactorObject` has no name or no field.",
-    why: "The controller finds no ratio, so the policy never changes anything.",
+    what: "A policy's `scaleFactorObject` has no `name` or no `field`.",
+    why: "The controller cannot read a scale factor, so the policy never changes anything.",
     bad: indoc! {r#"
         kind: SimpleAutoScaler
         spec:
@@ -41,8 +41,8 @@ pub static FOREIGN_SCALE_FACTOR: Rule = Rule {
     id: "foreign-scale-factor",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A `scaleFactorObject` names another namespace than the autoscaler's.",
-    why: "The controller ignores that namespace and reads in the autoscaler's own.",
+    what: "A policy's `scaleFactorObject` names a namespace other than the autoscaler's.",
+    why: "The controller ignores that namespace, and looks in the autoscaler's own.",
     bad: indoc! {"
         kind: SimpleAutoScaler
         metadata: {namespace: shop}

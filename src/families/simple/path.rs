@@ -19,10 +19,10 @@ pub static UNRESOLVABLE_PATH: Rule = Rule {
     id: "unresolvable-path",
     severity: Severity::Error,
     reach: Reach::Object,
-    what: "A `field` is written in a syntax that the controller cannot follow.",
-    why: "A path is names joined by dots. A number indexes a list, `\\.` is a dot inside a name, and \
-        `#(name==\"app\")` picks a list item. Brackets, JSONPath and JSON pointers resolve to nothing. A \
-        well-formed path that cannot fit a built-in workload gives a warning.",
+    what: "A `field` is a path that simplescale's controller cannot follow.",
+    why: "Write names and list indexes joined by dots, as in `containers.0.resources`. `#(name==\"app\")` picks a \
+        list item by name, and `\\.` is a dot inside a name. Brackets, JSONPath and JSON pointers match nothing. A \
+        well-formed path to a field that a built-in workload cannot have is a warning.",
     bad: indoc! {"
         kind: SimpleAutoScaler
         spec:
@@ -59,13 +59,13 @@ impl<'a> PolicyPath<'a> {
         let path = Self::parse(text);
         match path {
             Err(cause) => {
-                let message = format!("{} resolves to nothing: {cause}", quoted(text));
+                let message = format!("the path {} matches no field: {cause}", quoted(text));
                 let finding =
                     Finding::new(&UNRESOLVABLE_PATH, field, message, "write names and list indexes joined by dots");
                 findings.add(finding.meaning_value(probably_meant(text)));
             }
             Ok(Self::Misfit(help)) => {
-                let message = format!("{} resolves to nothing in a workload", quoted(text));
+                let message = format!("the path {} matches no field of a workload", quoted(text));
                 let doubt = Doubt::Unseen("whether the target has another shape");
                 findings.add(Finding::new(&UNRESOLVABLE_PATH, field, message, help).with_doubt(doubt));
             }

@@ -32,7 +32,7 @@ pub static MEMORY_MAX_TOO_SMALL: Rule = Rule {
     reach: Reach::Object,
     what: "A memory policy's maximum is under 1Mi.",
     why: "The controller would cut the workload's memory to that, and no pod could start. The usual cause is a \
-        missing `type`: the default is `other`, whose bounds are 1 and 2, here in bytes.",
+        missing `type: memory`. The default type is `other`, whose bounds of 1 and 2 then mean bytes.",
     bad: indoc! {"
         kind: SimpleAutoScaler
         spec:
@@ -51,7 +51,7 @@ pub static POLICY_TYPE_MISMATCH: Rule = Rule {
     id: "policy-type-mismatch",
     severity: Severity::Warning,
     reach: Reach::Object,
-    what: "A policy's `type` is not the one that its field suggests.",
+    what: "A policy's `type` does not fit its `field`, such as `other` for `spec.replicas`.",
     why: "The type chooses the default bounds and how a new value is rounded.",
     bad: indoc! {"
         kind: SimpleAutoScaler
@@ -122,7 +122,7 @@ impl<'a> Policy<'a> {
             // The controller uses the type only to choose default bounds.
             if min.is_given() && max.is_given() {
                 finding.message =
-                    "the controller knows no such type, which works only while both bounds are written".into();
+                    "the controller does not know this type, so the policy works only while both bounds are set".into();
                 finding.doubt = Some(Doubt::Tolerated);
             }
             reader.add(finding);
@@ -212,14 +212,18 @@ impl<'a> Policy<'a> {
 
     pub fn check(&self, findings: &mut Findings) {
         let (min, max) = (self.min.effective(), self.max.effective());
-        findings.extend(min_above_max(min, max, if min.is_written() { min.field } else { max.field }));
+        let at = if min.is_written() { min.field } else { max.field };
+        findings.extend(match self.policy_type {
+            Some(PolicyType::Replicas) => min_above_max(min.whole(), max.whole(), at),
+            _ => min_above_max(min, max, at),
+        });
 
         let suggested = self.field.text().and_then(path::suggested_type);
         let is_memory = [suggested, self.policy_type].contains(&Some(PolicyType::Memory));
         if let Some(value) = max.value.filter(|value| is_memory && *value < MIN_MEMORY_MAX) {
             let help = match self.policy_type {
                 Some(PolicyType::Memory) => "give maxAllowed a unit such as Mi or Gi",
-                _ => "set type to memory, and any bounds in Mi or Gi",
+                _ => "set type to memory, and write any bounds in Mi or Gi",
             };
             let source = match (max.provenance, self.policy_type) {
                 (Provenance::Default, Some(policy_type)) => format!(", the default for type {policy_type}"),

@@ -118,7 +118,7 @@ impl<'a> ContainerPolicy<'a> {
         if self.is_off
             && let Some(field) = self.asks_for_limits
         {
-            let message = "the policy's mode is Off, and the VPA takes no RequestsAndLimits beside that";
+            let message = "the VPA does not accept RequestsAndLimits in a policy whose mode is Off";
             findings.add(
                 Finding::new(&CONTRADICTORY_FIELDS, field, message, "remove controlledValues")
                     .with_doubt(webhook_doubt),
@@ -147,7 +147,7 @@ impl<'a> ContainerPolicy<'a> {
 fn read_resource<'a>(item: Field<'a>, reader: &mut Reader) -> Option<&'a str> {
     let name = reader.text(item).known()?;
     if !RESOURCES.contains(&name) {
-        let message = format!("the standard recommender knows no resource {}, and skips it", quoted(name));
+        let message = format!("the standard recommender does not know the resource {}, and skips it", quoted(name));
         let finding = Finding::new(&UNKNOWN_VALUE, item, message, "use cpu or memory").with_doubt(Doubt::Tolerated);
         reader.add(finding.meaning_value(reader.findings.suggest(name, RESOURCES)));
     }

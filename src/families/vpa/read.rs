@@ -105,7 +105,7 @@ fn read_target<'a>(field: Field<'a>, reader: &mut Reader) -> TargetRef<'a> {
     match WELL_KNOWN_KINDS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(kind)) {
         Some((known, api_version)) if known == kind => TargetRef { api_version: Some(api_version), ..target },
         Some((known, _)) => {
-            let message = format!("the VPA compares kinds exactly, so {} matches no pod's owner", quoted(kind));
+            let message = format!("the VPA's kinds are case-sensitive, so {} matches no workload", quoted(kind));
             reader.add(Finding::new(&UNKNOWN_TARGET_KIND, field.get("kind"), message, "").meaning_value(Some(known)));
             TargetRef { kind: None, ..target }
         }

@@ -5,16 +5,16 @@ use scalegate::engine::Config;
 /// What follows `- name: a` on line 3, the cause, and the lines that the message may give.
 const FAULTS: [(&str, &str); 12] = [
     ("limit: {}", "unknown field `limit`"),
-    ("namespaces: ['prod-[']", "is no glob"),
-    ("namespaces: ['prod-.*']", "none has '.' in its name"),
+    ("namespaces: ['prod-[']", "is not a valid pattern"),
+    ("namespaces: ['prod-.*']", "name cannot contain '.'"),
     ("namespaces: []", "empty list of namespaces"),
     ("selector: {env: prod}", "unknown field `env`"),
     ("selector: {matchExpressions: [{key: env, operator: In}]}", "needs values"),
     ("namespaceSelector: {matchLabels: {env: 'prod*'}}", "no label can have the value"),
     ("level: fatal", "fatal"),
     ("limits: {replicas: {minAllowed: 9, maxAllowed: 2}}", "the minimum 9 is above the maximum 2"),
-    ("limits: {memory: {maxAllowed: 512m}}", "no whole number of bytes"),
-    ("defaults: {downscaleWindow: 1d}", "is no duration"),
+    ("limits: {memory: {maxAllowed: 512m}}", "not a whole number of bytes"),
+    ("defaults: {downscaleWindow: 1d}", "is not a duration"),
     (
         "defaults: {cpu: {maxAllowed: 8}}\n  limits: {cpu: {maxAllowed: 4}}",
         "the default 8 for cpu is outside its own limit of 4",
