@@ -9,13 +9,15 @@ image:
 
 # The mode of a namespace without the label scalegate/mode: enforce, warn or "off".
 defaultMode: enforce
-# Never reviewed, like the release's own namespace.
+# Namespaces that are never checked, besides the release's own.
 excludedNamespaces: [kube-system]
-# Added to each namespaceSelector. Repeat here what a platform such as GKE Autopilot adds, so that nothing differs.
+# Added to each namespaceSelector. If a platform such as GKE Autopilot adds expressions, copy them here, so that an
+# upgrade finds no difference.
 extraNamespaceExpressions: []
 #  - {key: kubernetes.azure.com/managedby, operator: DoesNotExist}
 
-# failurePolicy says what happens to a write when scalegate does not answer.
+# A family is the kinds of one autoscaling project, which need not be installed. When scalegate does not answer, a write
+# goes through with failurePolicy Ignore, and is refused with Fail.
 families:
   # Nothing else guards these two kinds, and one bad object stops their controller.
   simplescale: {enabled: true, failurePolicy: Fail, timeoutSeconds: 5}
@@ -28,10 +30,11 @@ families:
 # an autoscaler. It needs cluster.enabled. When scalegate does not answer, the write goes through.
 workloads:
   enabled: true
-  # Also for keepScaledValues.
+  # How long such a write waits for scalegate. It also applies to keepScaledValues.
   timeoutSeconds: 2
 
-# Put back what these autoscalers have set when a deploy overwrites it: hpa, keda, simplescale. It needs cluster.enabled.
+# With [hpa], a deploy that says replicas: 2 keeps the 30 that the HPA has scaled to. Any of hpa, keda and simplescale.
+# It needs cluster.enabled.
 keepScaledValues: []
 
 crds:
@@ -45,18 +48,18 @@ userRoles:
   edit: false
 
 confinement:
-  # Admission policies that limit what the ServiceAccount may write. Left out where the cluster has none, before 1.30.
+  # Admission policies that limit what the ServiceAccount may write. They are left out before Kubernetes 1.30.
   enabled: true
 
 cluster:
-  # Watch workloads and autoscalers, for the rules about several objects.
+  # Watch the cluster, so that rules can compare an autoscaler with its workload, quotas and other autoscalers.
   enabled: true
-  # The share of each ResourceQuota that an autoscaler's maximum may fill.
+  # With 0.8, an autoscaler gets a warning if its maximum would fill more than 80% of a ResourceQuota.
   quotaShare: 1
-  # Write Warning Events on autoscalers whose stored faults stop or harm scaling.
+  # Put a Warning Event on each stored autoscaler that is broken.
   events: true
 
-# The file for --config. Quote "off", which YAML otherwise reads as false.
+# The config file, described in docs/configuration.md. Quote "off", which YAML otherwise reads as false.
 config: {}
 #  rules: {unknown-field: error, budget-blocks-drain: "off"}
 #  exempt: {namespaces: [sandbox], users: []}
@@ -86,6 +89,7 @@ service:
 hostNetwork: false
 
 replicas: 2
+# Allow about 750 bytes of memory for each watched object.
 resources:
   requests: {cpu: 50m, memory: 64Mi}
   limits: {memory: 256Mi}

@@ -15,6 +15,7 @@ mod guardrail_entries;
 mod guardrails;
 mod installation;
 mod kept_values;
+mod manual;
 mod metrics_apis;
 mod modes;
 mod on_call;
