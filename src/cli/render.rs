@@ -28,7 +28,7 @@ use rayon::prelude::*;
 pub use trace::{Spot, Tracer};
 
 use super::{
-    input::{Input, Planned, Reading, Rendered, Skip, Tree},
+    input::{CHART_NAME, Input, KUSTOMIZATION_NAMES, Planned, Reading, Rendered, Skip, Tree},
     output::show_progress,
 };
 
@@ -99,6 +99,7 @@ impl RenderArguments {
 
         let mut planner = Planner::default();
         planner.plan.gaps.extend(tree.dangling_links.iter().map(|link| Gap::DanglingLink(paths::tidy(link))));
+        planner.plan.gaps.extend(tree.inputs.iter().filter_map(named_as_file));
         for overlay in &overlays {
             planner.add_overlay(overlay, overlay.is_wanted.then(|| results.next()).flatten());
         }
@@ -212,6 +213,12 @@ impl Planner {
         }
         self.plan
     }
+}
+
+fn named_as_file(input: &Input) -> Option<Gap> {
+    let Input::Named(path) = input else { return None };
+    let is_recipe = KUSTOMIZATION_NAMES.iter().chain([&CHART_NAME]).any(|name| path.ends_with(name));
+    (is_recipe && path.is_file()).then(|| Gap::NamedAsFile(paths::tidy(path)))
 }
 
 /// A template need not be YAML, so one that is not is no unreadable input.

@@ -257,6 +257,14 @@ fn fix_leaves_what_was_rendered_and_says_how_to_mend_it() {
 }
 
 #[test]
+fn a_kustomization_that_is_named_as_a_file_gets_a_note() {
+    let folder = tree(&[("kustomization.yaml", "resources: [hpa.yaml]"), ("hpa.yaml", HPA)]);
+    let ran = run(scalegate().current_dir(folder.path()).args(["check", "kustomization.yaml", "--strict"]), "");
+    let note = "note: kustomization.yaml: not rendered, because it is named as a file; name its folder\n";
+    assert_eq!(ran.success().stderr, note);
+}
+
+#[test]
 fn piped_helm_output_points_at_its_template() {
     let folder = tree(&[("Chart.yaml", CHART), ("templates/hpa.yaml", &switched_template())]);
     for (chart, place) in [("web", "templates/hpa.yaml:9"), ("other", "other/templates/hpa.yaml:1")] {

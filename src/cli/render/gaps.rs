@@ -19,6 +19,8 @@ pub enum Gap {
     /// A template with so many autoscalers, which nothing rendered.
     Template(usize),
     DanglingLink(PathBuf),
+    /// A kustomization's or a chart's own file, named on the command line.
+    NamedAsFile(PathBuf),
 }
 
 /// The counts for a summary.
@@ -49,6 +51,9 @@ impl Gap {
                     ("switched off by the chart's values; name a file that turns it on with --values".into(), path)
                 }
                 Self::DanglingLink(path) => ("a link to a file that does not exist".into(), path),
+                Self::NamedAsFile(path) => {
+                    ("not rendered, because it is named as a file; name its folder".into(), path)
+                }
                 // The note on skipped files names it.
                 Self::Template(..) => continue,
             };
@@ -67,6 +72,8 @@ impl Unexamined {
                 Gap::SwitchedOff(_, count) => counts.switched_off += count,
                 Gap::Template(count) => counts.in_templates += count,
                 Gap::DanglingLink(_) => counts.dangling_links += 1,
+                // As a rule `*.yaml` named it, along with the files that it lists.
+                Gap::NamedAsFile(_) => {}
             }
         }
         counts
