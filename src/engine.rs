@@ -112,8 +112,9 @@ impl Engine {
             check_metadata(object, &mut reading.findings);
         }
         let mut entry = Entry::new(kind.api, object, origin, reading.take_content());
-        if origin == Origin::Cluster {
-            entry.compact();
+        match origin {
+            Origin::Cluster => entry.compact(),
+            Origin::File => entry.compact_keeping_places(),
         }
         entry.guarded = reading.model.as_ref().and_then(|model| self.guarded(object, &**model, None));
         let report = Report::new(reading.findings, kind, &entry, &self.config, Occasion::AtRest);

@@ -158,6 +158,18 @@ impl Claims {
         self.factors.share();
         self.maker.iter_mut().for_each(share);
     }
+
+    /// Where the fields stand that `share` may take from another object. Paths are equal wherever they stand.
+    pub fn shared_nodes(&self) -> impl Iterator<Item = u32> {
+        let bounds = self.writes.iter().flat_map(|write| [&write.min, &write.max]).flatten().map(|it| &it.field);
+        let fields = (self.writes.iter().map(|it| &it.field).chain(bounds))
+            .chain(self.reads.iter().map(|it| &it.field))
+            .chain(self.amount_goals.iter().map(|it| &it.field))
+            .chain(self.metrics_apis.iter().map(|(_, field)| field))
+            .chain(self.containers.iter().map(|(_, field)| field))
+            .chain(self.factors.iter().map(|(_, field)| field));
+        fields.map(|field| field.node)
+    }
 }
 
 /// What an autoscaler acts on.

@@ -182,6 +182,17 @@ fn a_target_that_its_own_folder_scales_is_lent_too() {
 }
 
 #[test]
+fn autoscalers_that_differ_only_in_layout_each_get_their_own_line() {
+    let app =
+        |name| format!("{}\n{:#}\n", web_without_requests(), objects::hpa("shop", "web", "web")).replace("shop", name);
+    let longer = app("two").replace("\"maxReplicas\"", "\"behavior\": {}, \"maxReplicas\"");
+    let text = app("one") + &longer;
+    let report = check(&[("all.json", &text)], &["all.json", "--format=json"]).json();
+    let line = |row: &Value| text.lines().nth(row["line"].as_u64().unwrap() as usize - 1).unwrap().trim();
+    assert_eq!(list(&report["findings"]).iter().map(line).collect::<Vec<_>>(), ["\"averageUtilization\": 70,"; 2]);
+}
+
+#[test]
 fn two_selectors_that_share_many_workloads_are_one_conflict() {
     let labelled = |name| with(deployment("shop", name), json!({"metadata": {"labels": {"tier": "web"}}}));
     let selecting = |name| {

@@ -56,7 +56,8 @@ pub fn read<T>(inspector: Inspector, inputs: &[Planned]) -> (Vec<Member>, Outcom
     let read = |planned: &&Planned| planned.read(|file, written| inspector.member(file, written));
     for (members, remarks) in parallel::map_in_batches(inputs.iter(), read) {
         outcome.add_file(remarks, &members);
-        all.extend(members);
+        // One file may hold most of the members, and a copy would double them.
+        if all.is_empty() { all = members } else { all.extend(members) }
     }
     (all, outcome)
 }

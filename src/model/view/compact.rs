@@ -1,4 +1,4 @@
-//! Readies an entry from a cluster for the view, where hundreds of thousands stay for long.
+//! Readies an entry for the view, where hundreds of thousands stay for long.
 
 use super::entry::{Content, Entry};
 
@@ -6,6 +6,22 @@ use super::entry::{Content, Entry};
 const MAX_KEPT: usize = 1000;
 
 impl Entry {
+    /// For an entry from a file. Nothing is cut, and its fields keep their places in its document.
+    pub fn compact_keeping_places(&mut self) {
+        self.metadata.share();
+        match &mut self.content {
+            Content::Autoscaler(claims) => {
+                let mut shared = (**claims).clone();
+                shared.share();
+                if shared.shared_nodes().eq(claims.shared_nodes()) {
+                    **claims = shared;
+                }
+            }
+            Content::Workload(workload) => workload.share(),
+            _ => {}
+        }
+    }
+
     /// Not for an entry from a file: a shared field path no longer knows its place in the document.
     pub fn compact(&mut self) {
         self.metadata.share();
