@@ -7,7 +7,8 @@ use crate::{
     model::{
         claims::HpaRole,
         finding::{Finding, Findings},
-        kind::Reference,
+        kind::{GroupKind, Reference},
+        known_kinds::DEPLOYMENT,
         rule::{Reach, Rule, Severity},
     },
     values::{Quantity, text},
@@ -92,13 +93,29 @@ pub static TARGET_NOT_TOPMOST: Rule = Rule {
 };
 
 fn not_topmost(subject: &Subject, target: &Scaled) -> Option<Finding> {
-    let owner = target.entry?.metadata.controller.as_deref().filter(|_| subject.claims.needs_topmost_owner)?;
+    if !subject.claims.needs_topmost_owner {
+        return None;
+    }
+    let owner = match target.entry {
+        Some(entry) => Reference::clone(entry.metadata.controller.as_ref()?),
+        None => deployment_behind(subject, &target.reference)?,
+    };
     let is_built_in_workload = ["apps", "batch"].contains(&owner.kind.group.as_str());
     (is_built_in_workload || subject.neighbourhood.has_scale(&owner.kind)?).then(|| {
         let message =
             format!("{} is owned by {owner}, and the VPA acts only on the topmost scalable owner", target.reference);
         Finding::new(&TARGET_NOT_TOPMOST, &subject.claims.target.field, message, format!("target {owner}")).about(owner)
     })
+}
+
+/// We read no ReplicaSets, but a Deployment names its own after itself and a hash.
+fn deployment_behind(subject: &Subject, target: &Reference) -> Option<Reference> {
+    const HASH_ALPHABET: &str = "bcdfghjklmnpqrstvwxz2456789";
+    let (name, hash) = target.name.rsplit_once('-')?;
+    let is_replica_set = target.kind == GroupKind::new("apps/v1", "ReplicaSet");
+    let is_hash = (6..=10).contains(&hash.len()) && hash.chars().all(|character| HASH_ALPHABET.contains(character));
+    let deployment = DEPLOYMENT.named(name);
+    (is_replica_set && is_hash && subject.neighbourhood.get(&deployment).is_some()).then_some(deployment)
 }
 
 pub static TARGET_AT_ZERO: Rule = Rule {

@@ -271,3 +271,11 @@ fn two_policies_may_not_reach_one_container_by_index_and_by_name() {
         warned("competing-autoscalers")
     );
 }
+
+#[test]
+fn a_vpa_for_a_deployments_replica_set_is_not_topmost() {
+    let gate = Gate::synced(&[objects::deployment("default", "web")]);
+    let vpa = |name| with(objects::vpa("default", "web", name), json!({"spec": {"targetRef": {"kind": "ReplicaSet"}}}));
+    assert_eq!(gate.create(&vpa("web-7d4b9c5f68")), warned("target-not-topmost"));
+    assert_eq!(gate.create(&vpa("web-workers")), clean());
+}
