@@ -103,7 +103,7 @@ impl Builder {
         self.document.store(text)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn scalar(&mut self, shape: Shape, text: Span, source: Range<usize>) {
         let is_placeholder =
             self.author == Author::Person && shape == Shape::Text && has_placeholder(self.document.str(text));
@@ -197,7 +197,7 @@ impl Builder {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, shape: Shape, text: Span, source: Span) {
         let mut key = std::mem::take(&mut self.key);
         self.key_source = None;

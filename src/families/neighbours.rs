@@ -61,8 +61,10 @@ fn disruption_budget(object: &Object, _: &mut Reader) -> Content {
         .or((integer(max).or(percent(max)) == Some(0)).then_some(Disruption::NoneUnavailable));
     match (read_selector(spec.get("selector")), disruption) {
         // Before policy/v1 an empty selector matched no pod.
-        (Some(selector), _) if selector.0.is_empty() && object.api_version == "policy/v1beta1" => Content::Opaque,
-        (Some(selector), Some(disruption)) => Content::DisruptionBudget(DisruptionBudget { selector, disruption }),
+        (Some(selector), _) if selector.is_empty() && object.api_version == "policy/v1beta1" => Content::Opaque,
+        (Some(selector), Some(disruption)) => {
+            Content::DisruptionBudget(Box::new(DisruptionBudget { selector, disruption }))
+        }
         _ => Content::Opaque,
     }
 }

@@ -1,8 +1,10 @@
 //! The defaults that a family fills in.
 
+use std::cell::Cell;
+
 use foldhash::HashMap;
 use json_patch::{AddOperation, PatchOperation, RemoveOperation, jsonptr::PointerBuf};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::dials::Place;
 use crate::{
@@ -10,6 +12,11 @@ use crate::{
     model::finding::Finding,
     values::Step,
 };
+
+thread_local! {
+    /// The last map that was added, to be overwritten by the next. Building each anew doubled a patch's cost.
+    static SPARE_MAP: Cell<Map<String, Value>> = Cell::default();
+}
 
 /// A JSON patch under construction.
 ///
@@ -26,7 +33,12 @@ pub struct Patch<'a> {
 impl<'a> Patch<'a> {
     /// `may_cure` sees each finding that an operation would cure, and may veto that operation.
     pub fn new(may_cure: impl FnMut(Finding) -> bool + 'a) -> Self {
-        Self { json: Vec::new(), path: PointerBuf::new(), may_cure: Box::new(may_cure), overruled: HashMap::default() }
+        Self {
+            json: Vec::new(),
+            path: PointerBuf::parse(String::with_capacity(64)).unwrap_or_default(),
+            may_cure: Box::new(may_cure),
+            overruled: HashMap::default(),
+        }
     }
 
     /// Has the family store this value in place of its own default.
@@ -51,14 +63,21 @@ impl<'a> Patch<'a> {
         self.add_at(field.steps(), value.into());
     }
 
-    /// The same, and hands the value back for another use.
-    pub fn add_and_return(&mut self, field: Field, value: Value) -> Value {
-        self.add_at(field.steps(), value)
-    }
-
-    /// Whether some item gets another default than the family's own.
-    pub(super) fn has_overruled_defaults(&self) -> bool {
-        !self.overruled.is_empty()
+    /// Sets a field below `item` to a map of the family's defaults, or of what overrules them.
+    pub(super) fn add_default_map(&mut self, item: Field, field: Field, defaults: &[(&str, &str)]) {
+        let mut map = SPARE_MAP.take();
+        for &(key, own) in defaults {
+            match map.get_mut(key) {
+                Some(Value::String(text)) if self.overruled.is_empty() => own.clone_into(text),
+                _ => _ = map.insert(key.into(), self.default_for(item, key, own)),
+            }
+        }
+        if map.len() > defaults.len() {
+            map.retain(|key, _| defaults.iter().any(|(wanted, _)| wanted == key));
+        }
+        if let Some(Value::Object(map)) = self.add_at(field.steps(), map.into()) {
+            SPARE_MAP.set(map);
+        }
     }
 
     /// Takes out a field that exists.
@@ -67,12 +86,13 @@ impl<'a> Patch<'a> {
         self.write(&PatchOperation::Remove(RemoveOperation { path }));
     }
 
-    fn add_at<'s>(&mut self, steps: impl Iterator<Item = Step<'s>>, value: Value) -> Value {
+    /// Hands the value back.
+    fn add_at<'s>(&mut self, steps: impl Iterator<Item = Step<'s>>, value: Value) -> Option<Value> {
         let operation = PatchOperation::Add(AddOperation { path: self.pointer(steps), value });
         self.write(&operation);
-        let PatchOperation::Add(AddOperation { path, value }) = operation else { return Value::Null };
+        let PatchOperation::Add(AddOperation { path, value }) = operation else { return None };
         self.path = path;
-        value
+        Some(value)
     }
 
     fn pointer<'s>(&mut self, steps: impl Iterator<Item = Step<'s>>) -> PointerBuf {
@@ -89,7 +109,7 @@ impl<'a> Patch<'a> {
 
     fn write(&mut self, operation: &PatchOperation) {
         // Room for a whole operation, so that the serializer's small writes do not grow the buffer step by step.
-        self.json.reserve(1024);
+        self.json.reserve(512);
         self.json.push(if self.json.is_empty() { b'[' } else { b',' });
         // A JSON value always serializes.
         _ = serde_json::to_writer(&mut self.json, operation);

@@ -64,7 +64,7 @@ pub fn read_selector(field: Field) -> Option<Selector> {
     if field.value() != Value::Map || labels.value() == Value::Unknown {
         return None;
     }
-    let pairs = labels.entries().map(|(key, value)| Some(Requirement::equals(key, value.text()?)));
+    let pairs = labels.entries().map(|(key, value)| Some((key, value.text()?)));
     let expressions = field.get("matchExpressions").items().map(|item| {
         let values = || {
             let mut values: Vec<Name> =
@@ -83,7 +83,7 @@ pub fn read_selector(field: Field) -> Option<Selector> {
         };
         Some(Requirement { key: item.get("key").text()?.into(), test })
     });
-    pairs.chain(expressions).collect::<Option<_>>().map(Selector)
+    Some(Selector { labels: pairs.collect::<Option<_>>()?, expressions: expressions.collect::<Option<_>>()? })
 }
 
 pub fn integer(field: Field) -> Option<i64> {

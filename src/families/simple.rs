@@ -79,8 +79,7 @@ impl Autoscaler for SimpleAutoScaler<'_> {
     }
 
     fn add_defaults(&self, patch: &mut Patch) {
-        let mut updates = policy::DefaultUpdates::new();
-        self.policies.iter().for_each(|policy| policy.add_defaults(patch, &mut updates));
+        self.policies.iter().for_each(|policy| policy.add_defaults(patch));
     }
 }
 

@@ -110,7 +110,11 @@ impl<'a> TargetRef<'a> {
     }
 
     pub fn claim(&self) -> Option<Target> {
-        Some(Target { kind: self.group_kind()?, choice: Choice::Named(self.name?.into()), field: self.field.path() })
+        Some(Target {
+            kind: self.group_kind()?.into(),
+            choice: Choice::Named(self.name?.into()),
+            field: self.field.path(),
+        })
     }
 
     pub fn label(&self) -> String {

@@ -70,7 +70,7 @@ fn read_workload(object: &Object, spec: Field) -> Workload {
     Workload {
         // The two are mostly equal, and then stored once.
         labels: if own_labels == pod_labels { pod_labels.clone() } else { own_labels },
-        selector: read_selector(spec.get("selector")).filter(|selector| !selector.0.is_empty()),
+        selector: read_selector(spec.get("selector")).filter(|selector| !selector.is_empty()),
         pod_labels,
         replicas: integer(spec.get("replicas")).filter(|count| i32::try_from(*count).is_ok()),
         omits_replicas: false,

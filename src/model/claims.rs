@@ -150,6 +150,10 @@ impl Claims {
     }
 
     pub fn share(&mut self) {
+        // A kind in lower case equals its other spellings, and must not stand in for them.
+        if self.target.kind.kind.contains(char::is_uppercase) {
+            share(&mut self.target.kind);
+        }
         self.writes.share();
         self.reads.share();
         self.amount_goals.share();
@@ -175,7 +179,7 @@ impl Claims {
 /// What an autoscaler acts on.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Target {
-    pub kind: GroupKind,
+    pub kind: Arc<GroupKind>,
     pub choice: Choice,
     pub field: FieldPath,
 }
@@ -188,6 +192,10 @@ pub enum Choice {
 }
 
 impl Target {
+    pub fn named(&self, name: &Name) -> Reference {
+        Reference { kind: GroupKind::clone(&self.kind), name: name.clone() }
+    }
+
     pub fn is_same_as(&self, other: &Self) -> bool {
         self.kind == other.kind && self.choice == other.choice
     }

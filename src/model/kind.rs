@@ -88,9 +88,9 @@ impl PartialEq for GroupKind {
 }
 
 impl Hash for GroupKind {
-    /// Equal kinds may be spelt differently.
+    /// Equal kinds may differ in their letter case.
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.group.hash(state);
+        (&self.group, self.kind.len()).hash(state);
     }
 }
 

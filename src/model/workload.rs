@@ -97,6 +97,9 @@ impl Workload {
     }
 
     pub fn share(&mut self) {
+        if let Some(selector) = self.selector.as_mut().filter(|selector| selector.labels == self.pod_labels) {
+            selector.labels = self.pod_labels.clone();
+        }
         if let Some(pod) = &mut self.pod {
             pod.by_name.share();
             pod.containers.iter_mut().for_each(|container| container.resources.0.share());

@@ -116,7 +116,7 @@ fn missing_target(subject: &Subject) -> Option<Finding> {
     let (neighbourhood, target) = (subject.neighbourhood, &subject.claims.target);
     match &target.choice {
         Choice::Named(name) => {
-            let reference = Reference { kind: target.kind.clone(), name: name.clone() };
+            let reference = target.named(name);
             if subject.claims.makes.is_some() || neighbourhood.get(&reference).is_some() {
                 return None;
             }

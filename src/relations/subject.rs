@@ -94,7 +94,7 @@ impl<'a> Subject<'a> {
         };
         match &target.choice {
             Choice::Named(name) => {
-                let reference = Reference { kind: target.kind.clone(), name: name.clone() };
+                let reference = target.named(name);
                 let entry = self.neighbourhood.get(&reference);
                 [scaled(reference, entry)].into()
             }

@@ -1,6 +1,9 @@
 //! The Prometheus metrics. Every label value comes from a closed set, or is a namespace that the API server gave us.
 
+use std::hash::{Hash, Hasher};
+
 use prometheus_client::{
+    encoding::EncodeLabelSet,
     metrics::{
         counter::Counter,
         family::Family,
@@ -14,10 +17,25 @@ use crate::cluster::WatchMetrics;
 
 type Label = (&'static str, &'static str);
 
+#[derive(Clone, Debug, PartialEq, Eq, EncodeLabelSet)]
+pub struct ReviewLabels {
+    pub route: &'static str,
+    pub kind: &'static str,
+    pub verdict: &'static str,
+}
+
+impl Hash for ReviewLabels {
+    /// Every review looks these up, and the lengths tell most of them apart at a third of the cost.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write(&[self.route, self.kind, self.verdict].map(|word| word.len() as u8));
+    }
+}
+
 pub struct Metrics {
     registry: Registry,
-    pub reviews: Family<[Label; 3], Counter>,
-    pub review_duration: Family<[Label; 1], Histogram>,
+    pub reviews: Family<ReviewLabels, Counter>,
+    pub mutate_duration: Histogram,
+    pub validate_duration: Histogram,
     pub findings: Family<[Label; 2], Counter>,
     pub rejected_requests: Family<[Label; 1], Counter>,
     reviews_in_flight: Gauge,
@@ -38,7 +56,7 @@ impl Default for Metrics {
         }
         let mut registry = Registry::with_prefix("scalegate");
         // From 10 microseconds to 2.6 seconds.
-        let review_duration: Family<_, _> =
+        let review_duration: Family<[Label; 1], _> =
             Family::new_with_constructor(|| Histogram::new(exponential_buckets(1e-5, 4.0, 10)));
         registry.register(
             "review_duration_seconds",
@@ -49,7 +67,8 @@ impl Default for Metrics {
         watches.register(&mut registry);
         Self {
             watches,
-            review_duration,
+            mutate_duration: review_duration.get_or_create_owned(&[("route", "mutate")]),
+            validate_duration: review_duration.get_or_create_owned(&[("route", "validate")]),
             reviews: add(&mut registry, "reviews", "Reviews answered"),
             findings: add(&mut registry, "findings", "Findings in answered reviews"),
             rejected_requests: add(&mut registry, "rejected_requests", "Requests that got no review answer"),

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use super::{
+    metrics::ReviewLabels,
     review::{Answer, Route},
     state::State,
 };
@@ -38,7 +39,10 @@ pub enum Caller {
 
 pub fn record(state: &State, call: Call, answer: &Answer, started: Instant) {
     let may_refuse = call.enforcement == Enforcement::Refuse;
-    let route = if call.route == Route::Mutate { "mutate" } else { "validate" };
+    let (route, duration) = match call.route {
+        Route::Mutate => ("mutate", &state.metrics.mutate_duration),
+        Route::Validate => ("validate", &state.metrics.validate_duration),
+    };
     let verdict = match answer.kind {
         None => "skipped",
         Some(_) if may_refuse && answer.report.has_errors() => "refused",
@@ -69,8 +73,8 @@ pub fn record(state: &State, call: Call, answer: &Answer, started: Instant) {
     if is_duplicate {
         return;
     }
-    metrics.reviews.get_or_create(&[("route", route), ("kind", kind), ("verdict", verdict)]).inc();
-    metrics.review_duration.get_or_create(&[("route", route)]).observe(started.elapsed().as_secs_f64());
+    metrics.reviews.get_or_create(&ReviewLabels { route, kind, verdict }).inc();
+    duration.observe(started.elapsed().as_secs_f64());
     for ruling in answer.report.rulings() {
         metrics
             .findings

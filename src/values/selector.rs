@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
-use super::{Name, share, shared_name};
+use super::{List, Name, share, shared_name};
 
 /// Pairs sorted by key. A clone shares them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,7 +45,11 @@ impl<'a> FromIterator<(&'a str, &'a str)> for Labels {
 
 /// Matches labels that meet all its requirements, so an empty one matches everything.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Selector(pub Box<[Requirement]>);
+pub struct Selector {
+    /// Its `matchLabels`. As a rule they are a workload's own, and are then stored once.
+    pub labels: Labels,
+    pub expressions: List<Requirement>,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Requirement {
@@ -57,30 +59,42 @@ pub struct Requirement {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Test {
-    In(SmallVec<[Name; 1]>),
-    NotIn(SmallVec<[Name; 1]>),
+    In(Box<[Name]>),
+    NotIn(Box<[Name]>),
     Exists,
     DoesNotExist,
 }
 
-impl Requirement {
-    pub fn equals(key: &str, value: &str) -> Self {
-        Self { key: shared_name(key), test: Test::In([shared_name(value)].into()) }
+impl From<Labels> for Selector {
+    fn from(labels: Labels) -> Self {
+        Self { labels, expressions: List::default() }
     }
 }
 
 impl Selector {
+    pub fn is_empty(&self) -> bool {
+        self.labels.is_empty() && self.expressions.is_empty()
+    }
+
+    /// All that it asks for, in one form.
+    pub fn requirements(&self) -> impl Iterator<Item = Requirement> {
+        let equals =
+            |label: &Arc<Label>| Requirement { key: label.key.clone(), test: Test::In([label.value.clone()].into()) };
+        self.labels.0.iter().map(equals).chain(self.expressions.iter().cloned())
+    }
+
     pub fn matches(&self, labels: &Labels) -> bool {
-        self.0.iter().all(|Requirement { key, test }| {
-            let value = labels.get(key);
-            let is_among = |values: &[Name]| value.is_some_and(|value| values.iter().any(|listed| listed == value));
-            match test {
-                Test::In(values) => is_among(values),
-                Test::NotIn(values) => !is_among(values),
-                Test::Exists => value.is_some(),
-                Test::DoesNotExist => value.is_none(),
-            }
-        })
+        self.labels.iter().all(|(key, value)| labels.get(key) == Some(value))
+            && self.expressions.iter().all(|Requirement { key, test }| {
+                let value = labels.get(key);
+                let is_among = |values: &[Name]| value.is_some_and(|value| values.iter().any(|listed| listed == value));
+                match test {
+                    Test::In(values) => is_among(values),
+                    Test::NotIn(values) => !is_among(values),
+                    Test::Exists => value.is_some(),
+                    Test::DoesNotExist => value.is_none(),
+                }
+            })
     }
 
     /// A measure of the work that one match takes.
@@ -89,14 +103,15 @@ impl Selector {
             Test::In(values) | Test::NotIn(values) => values.len().max(1),
             Test::Exists | Test::DoesNotExist => 1,
         };
-        self.0.iter().map(values).sum::<usize>().max(1)
+        (self.labels.len() + self.expressions.iter().map(values).sum::<usize>()).max(1)
     }
 
     /// The requirements that an index of label pairs can answer: a key, and the values that it may have.
     pub fn choices(&self) -> impl Iterator<Item = (&str, &[Name])> {
-        self.0.iter().filter_map(|requirement| match &requirement.test {
+        let pairs = self.labels.0.iter().map(|label| (label.key.as_str(), std::slice::from_ref(&label.value)));
+        pairs.chain(self.expressions.iter().filter_map(|requirement| match &requirement.test {
             Test::In(values) => Some((requirement.key.as_str(), &**values)),
             _ => None,
-        })
+        }))
     }
 }

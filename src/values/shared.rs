@@ -21,8 +21,8 @@ type Remembered = Option<Weak<dyn Any + Send + Sync>>;
 
 thread_local! {
     static RECENT_NAMES: RefCell<HashSet<Name>> = RefCell::default();
-    /// A value's hash chooses its place, and it displaces what was there.
-    static RECENT_VALUES: RefCell<Vec<Remembered>> = RefCell::new(vec![None; MAX_REMEMBERED]);
+    /// A value's hash chooses two places. It takes that of the value with fewer holders.
+    static RECENT_VALUES: RefCell<Vec<[Remembered; 2]>> = RefCell::new(vec![[None, None]; MAX_REMEMBERED]);
 }
 
 /// The same as `Name::new`, but an equal string that this thread made lately lends its allocation.
@@ -45,10 +45,12 @@ pub fn shared_name(text: &str) -> Name {
 /// Replaces a value by an equal one that this thread saw lately, if there is one.
 pub fn share<T: Hash + PartialEq + Send + Sync + 'static>(value: &mut Arc<T>) {
     RECENT_VALUES.with_borrow_mut(|recent| {
-        let place = &mut recent[FixedState::default().hash_one(&**value) as usize % MAX_REMEMBERED];
-        match place.as_ref().and_then(Weak::upgrade).and_then(|known| known.downcast::<T>().ok()) {
-            Some(known) if known == *value => *value = known,
-            _ => *place = Some(Arc::<T>::downgrade(value)),
+        let places = &mut recent[FixedState::default().hash_one(&**value) as usize % MAX_REMEMBERED];
+        let mut known = places.iter().filter_map(|place| place.as_ref()?.upgrade()?.downcast::<T>().ok());
+        if let Some(known) = known.find(|known| known == value) {
+            *value = known;
+        } else if let Some(place) = places.iter_mut().min_by_key(|place| place.as_ref().map(Weak::strong_count)) {
+            *place = Some(Arc::<T>::downgrade(value));
         }
     });
 }

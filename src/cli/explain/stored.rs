@@ -143,7 +143,7 @@ impl<'a> Explainer<'a> {
     fn target_of(&self, autoscaler: &Entry) -> Option<(&'static ApiKind, Reference, i64)> {
         let target = &autoscaler.claims()?.target;
         let Choice::Named(name) = &target.choice else { return None };
-        let reference = Reference { kind: target.kind.clone(), name: name.clone() };
+        let reference = target.named(name);
         let entry = self.around(&autoscaler.namespace).get(&reference)?;
         Some((entry.kind, reference, entry.workload()?.replicas?))
     }

@@ -136,5 +136,5 @@ impl<'a> Elsewhere<'a> {
 pub fn named_target(entry: &Entry) -> Option<Reference> {
     let target = &entry.claims().filter(|claims| claims.makes.is_none())?.target;
     let Choice::Named(name) = &target.choice else { return None };
-    Some(Reference { kind: target.kind.clone(), name: name.clone() })
+    Some(target.named(name))
 }

@@ -39,8 +39,8 @@ impl TryFrom<Option<Vec<Guardrail>>> for Guardrails {
             all.index.push(&guardrail.matchers);
             all.tightest_limits.tighten(&guardrail.limits);
             all.has_defaults |= !guardrail.defaults.is_empty();
-            all.read_labels |= !guardrail.matchers.selector.0.is_empty();
-            all.read_namespace_labels |= !guardrail.matchers.namespace_selector.0.is_empty();
+            all.read_labels |= !guardrail.matchers.selector.is_empty();
+            all.read_namespace_labels |= !guardrail.matchers.namespace_selector.is_empty();
             all.list.push(guardrail);
         }
         Ok(all)

@@ -35,7 +35,7 @@ impl Matchers {
             return Some(false);
         }
         let by_labels =
-            self.namespace_selector.0.is_empty() || self.namespace_selector.matches(candidate.namespace_labels?);
+            self.namespace_selector.is_empty() || self.namespace_selector.matches(candidate.namespace_labels?);
         if by_labels { by_name } else { Some(false) }
     }
 
@@ -53,8 +53,8 @@ impl Matchers {
 
 fn implies(narrow: &Selector, wide: &Selector) -> bool {
     let is_among = |values: &[Name], others: &[Name]| values.iter().all(|value| others.contains(value));
-    wide.0.iter().all(|needed| {
-        narrow.0.iter().filter(|given| given.key == needed.key).any(|given| match (&given.test, &needed.test) {
+    wide.requirements().all(|needed| {
+        narrow.requirements().filter(|given| given.key == needed.key).any(|given| match (&given.test, &needed.test) {
             (Test::In(given), Test::In(needed)) => is_among(given, needed),
             (Test::In(given), Test::NotIn(banned)) => !given.iter().any(|value| banned.contains(value)),
             (Test::NotIn(given), Test::NotIn(banned)) => is_among(banned, given),
@@ -159,7 +159,8 @@ impl TryFrom<WrittenSelector> for LabelSelector {
     fn try_from(written: WrittenSelector) -> Result<Self, String> {
         let pairs = written.match_labels.into_iter();
         let pairs = pairs.map(|(key, value)| Expression { key, operator: Operator::In, values: vec![value] });
-        pairs.chain(written.match_expressions).map(requirement).collect::<Result<_, _>>().map(|all| Self(Selector(all)))
+        let expressions = pairs.chain(written.match_expressions).map(requirement).collect::<Result<_, _>>()?;
+        Ok(Self(Selector { expressions, ..Selector::default() }))
     }
 }
 

@@ -121,7 +121,8 @@ impl<'a> ScaledJob<'a> {
         // It stands in for its Jobs, which have no name yet.
         let own = SCALED_JOB.named(self.object.known_name()?);
         let field = self.job.path();
-        let target = Target { kind: own.kind.clone(), choice: Choice::Named(own.name.clone()), field: field.clone() };
+        let target =
+            Target { kind: own.kind.clone().into(), choice: Choice::Named(own.name.clone()), field: field.clone() };
         let mut claims = Claims { selects_pods: false, ..Claims::new(target) };
         let mode = if self.is_paused { UpdateMode::Paused } else { UpdateMode::Sets };
         let min = Effective { value: self.limits().map(|limits| limits.standing), ..self.min };

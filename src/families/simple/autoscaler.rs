@@ -19,7 +19,7 @@ use crate::{
         object::Object,
         rule::{Reach, Rule, Severity},
     },
-    values::{Requirement, Selector, text::quoted},
+    values::{Labels, Selector, text::quoted},
 };
 
 pub static AMBIGUOUS_TARGET: Rule = Rule {
@@ -95,7 +95,7 @@ impl<'a> SimpleAutoScaler<'a> {
     pub fn claimed_target(&self) -> Option<Target> {
         let Some(selector) = &self.selector else { return self.target.claim() };
         Some(Target {
-            kind: self.target.group_kind()?,
+            kind: self.target.group_kind()?.into(),
             choice: Choice::Labelled(selector.clone()),
             field: self.target.field.path(),
         })
@@ -138,6 +138,6 @@ fn read_target<'a>(field: Field<'a>, reader: &mut Reader) -> (TargetRef<'a>, Opt
     if !is_unset(name) || !is_selector_readable {
         return (target, None);
     }
-    let pairs = selector.entries().map(|(key, value)| Some(Requirement::equals(key, value.text()?)));
-    (target, pairs.collect::<Option<_>>().map(Selector))
+    let pairs = selector.entries().map(|(key, value)| Some((key, value.text()?)));
+    (target, pairs.collect::<Option<Labels>>().map(Selector::from))
 }

@@ -1,7 +1,7 @@
 //! One entry of `spec.policy`: its defaults and its rules.
 
 use indoc::indoc;
-use serde_json::Value;
+use smallvec::SmallVec;
 
 use super::{
     bound::PolicyBound,
@@ -66,9 +66,6 @@ pub static POLICY_TYPE_MISMATCH: Rule = Rule {
           - {field: spec.replicas, type: replicas}
     "},
 };
-
-/// The whole `update` that a policy of each type gets. Building it for each policy anew was half the cost of a patch.
-pub type DefaultUpdates = Vec<(Option<PolicyType>, Value)>;
 
 /// A policy with its defaults worked out.
 pub struct Policy<'a> {
@@ -157,7 +154,7 @@ impl<'a> Policy<'a> {
         self.default_name.as_deref().or(self.name.text().filter(|name| !name.is_empty()))
     }
 
-    pub fn add_defaults(&self, patch: &mut Patch, updates: &mut DefaultUpdates) {
+    pub fn add_defaults(&self, patch: &mut Patch) {
         // Nothing can be added to a null, and a patch that does not apply fails the write.
         if self.item.is_absent() {
             return;
@@ -172,14 +169,10 @@ impl<'a> Policy<'a> {
         let fill =
             |setting: Defaulted, patch: &Patch| Some(patch.default_for(self.item, setting.field.key(), setting.fill?));
         if self.update.is_absent() {
-            let earlier = updates.extract_if(.., |(policy_type, _)| *policy_type == self.policy_type).next();
-            let update = match earlier {
-                Some((_, update)) if !patch.has_overruled_defaults() => update,
-                _ => (settings.into_iter().chain([self.min.stored, self.max.stored]))
-                    .filter_map(|setting| Some((setting.field.key(), fill(setting, patch)?)))
-                    .collect(),
-            };
-            return updates.push((self.policy_type, patch.add_and_return(self.update, update)));
+            let all = settings.iter().chain([&self.min.stored, &self.max.stored]);
+            let defaults: SmallVec<[_; 5]> =
+                all.filter_map(|setting| Some((setting.field.key(), setting.fill?))).collect();
+            return patch.add_default_map(self.item, self.update, &defaults);
         }
         for setting in settings {
             if let Some(fill) = fill(setting, patch) {

@@ -51,7 +51,7 @@ pub enum Content {
     ContainerRange(ContainerRange),
     /// The hard limits of a ResourceQuota without scopes.
     Quota(Box<[(Name, Quantity)]>),
-    DisruptionBudget(DisruptionBudget),
+    DisruptionBudget(Box<DisruptionBudget>),
     /// A PersistentVolumeClaim, and who can mount it at one time.
     VolumeClaim(Sharing),
     Namespace(Labels),

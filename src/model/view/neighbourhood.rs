@@ -229,7 +229,7 @@ impl<'a> Neighbourhood<'a> {
         pod_labels: &'a Labels,
     ) -> impl Iterator<Item = (&'a Arc<Entry>, &'a DisruptionBudget)> {
         self.selecting(Role::Neighbour, pod_labels).filter_map(|entry| match &entry.content {
-            Content::DisruptionBudget(budget) => Some((entry, budget)),
+            Content::DisruptionBudget(budget) => Some((entry, &**budget)),
             _ => None,
         })
     }
@@ -247,7 +247,7 @@ impl<'a> Neighbourhood<'a> {
         };
         let by_name = self.autoscalers(IndexKey::TargetName(&object.name)).filter(names_it);
         let by_labels = labels.into_iter().flat_map(|labels| self.selecting(Role::Autoscaler, labels));
-        by_name.chain(by_labels).filter(|entry| entry.claims().is_some_and(|claims| claims.target.kind == object.kind))
+        by_name.chain(by_labels).filter(|entry| entry.claims().is_some_and(|claims| *claims.target.kind == object.kind))
     }
 
     /// The HPA of this name, and the autoscalers that would make it.
