@@ -37,6 +37,20 @@ pub trait Controller {
     fn patience_seconds(&self) -> i64;
 
     fn decide(&mut self, seconds: i64, fleet: Fleet) -> Decision;
+
+    fn unit(&self) -> Unit {
+        Unit::Replica
+    }
+}
+
+/// What a controller counts.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unit {
+    Replica,
+    /// The standing ones run beside those that the load asks for.
+    Job {
+        standing: i64,
+    },
 }
 
 pub struct Decision {

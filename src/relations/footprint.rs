@@ -22,6 +22,7 @@ pub fn footprint(subject: &Subject) -> Footprint {
         replicas: target.workload.and_then(|workload| workload.replicas),
         cpu: request("cpu"),
         memory: request("memory"),
+        pods_each: subject.claims.makes.as_ref().map(|makes| makes.pods_each.max(1)),
         room: room(subject, target),
         sizes: target.pod.map(|pod| sizes(subject, pod)).unwrap_or_default(),
     }

@@ -12,6 +12,7 @@ use crate::{
     model::{
         claims::{Bound, Provenance, Slot, UpdateMode, Write},
         finding::{Doubt, Finding, Findings},
+        footprint::Proportion,
         known_kinds::LIMIT_RANGE,
         rule::{Reach, Rule, Severity},
         view::{Content, QuotaKey},
@@ -117,7 +118,7 @@ fn largest_sizes<'a>(subject: &Subject<'a>, pod: &'a Pod) -> Vec<LargestSize<'a>
             let amount = |side| subject.admitted_amount(container, side, resource).known();
             let limit = match amount(Side::Limit).filter(|limit| *limit > Quantity::ZERO) {
                 Some(limit) if moves_limit => amount(Side::Request)
-                    .and_then(|request| max.value.in_proportion(limit, request))
+                    .and_then(|request| Proportion { resource, request, limit }.limit_at(max.value))
                     .map_or(Limit::None, Limit::InProportion),
                 limit => limit.map_or(Limit::None, Limit::Fixed),
             };

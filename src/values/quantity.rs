@@ -91,6 +91,10 @@ impl Quantity {
         Some(Self { nanos: product.checked_mul(NANOS_PER_MILLI)?, ..self })
     }
 
+    pub fn without_fraction(self) -> Self {
+        Self { nanos: self.nanos - self.nanos % NANOS_PER_UNIT, ..self }
+    }
+
     /// Rounds toward zero.
     pub fn divided_by(self, divisor: u32) -> Self {
         Self { nanos: self.nanos / i128::from(divisor.max(1)), ..self }

@@ -1,6 +1,7 @@
 # why: Below its activation, KEDA puts the workload to sleep before the HPA has moved.
 # args: --surge 0.1
 # says: the cooldown of 100s
+# says: No trigger is active at that load
 # steps: [[100, 0]]
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject

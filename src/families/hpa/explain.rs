@@ -26,7 +26,10 @@ impl HpaSpec<'_> {
     pub fn describe_range(&self, min: Option<i64>) -> String {
         let target = self.target.label();
         match self.max.value {
-            Some(MAX_INT32) => format!("Scales {target} from {} replicas up, without a limit", or_unknown(min)),
+            Some(MAX_INT32) => {
+                let fewest = min.map_or("? replicas".into(), |min| so_many(min, "replica"));
+                format!("Scales {target} from {fewest} up, without a limit")
+            }
             Some(max) if min == Some(max) => format!("Keeps {target} at {}", so_many(max, "replica")),
             max => format!("Scales {target} between {} and {} replicas", or_unknown(min), or_unknown(max)),
         }
@@ -49,17 +52,18 @@ impl HpaSpec<'_> {
         let Some(controller) = controller else { return };
         controller.describe(explanation);
 
-        let from = if is_off { 0 } else { controller.start(replicas) };
+        let from = controller.start(replicas);
         if !is_off && let Some((metric, gauge)) = first_known(&self.metrics) {
             let readings = WHAT_IF_FACTORS.map(|factor| gauge.reading(factor * from as f64, from));
             let outcomes = readings.map(|reading| (reading, controller.heads_for(gauge, reading, from)));
             explanation.what_if = Some(table(metric, gauge, from, &outcomes));
         }
         let Some(surge) = question.scenario.surge else { return };
+        let from = controller.start(surge.origin(replicas, controller.max));
         let loads = loads(&self.metrics, surge.pods_worth(from));
         if is_off {
             let mut stopped = Stopped("the HPA being off at 0 replicas");
-            explanation.surge = Some(surge.play(&mut stopped, from, &(question.footprint)()));
+            explanation.surge = Some(surge.play(&mut stopped, 0, &(question.footprint)()));
         } else if !loads.is_empty() {
             let mut timeline = surge.play(&mut controller.run(from, loads), from, &(question.footprint)());
             add_assumptions(&self.metrics, &mut timeline);

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     document::Field,
     families::{
-        explanation::span,
+        explanation::{denoised, span},
         hpa::{Basis, Direction, Gauge, Goal, HpaController, HpaRun, Load, Metric, MetricSource},
         surge::{Cause, Controller, Course, Decision, Delays, Fleet, Hold},
     },
@@ -79,6 +79,18 @@ impl Activation {
             Self::AtLeast(least) => Some(reading >= least),
             Self::Never => Some(false),
             Self::Unknown => None,
+        }
+    }
+}
+
+impl Signal<'_> {
+    /// The fewest pods whose worth of a shared load makes it active.
+    fn fewest_active(&self) -> Option<i64> {
+        let gauge = Gauge::of(&self.metric).filter(|gauge| gauge.basis == Basis::Shared)?;
+        match self.activation {
+            Activation::Above(least) => Some((denoised(least / gauge.target).floor() + 1.0) as i64),
+            Activation::AtLeast(least) => Some(denoised(least / gauge.target).ceil() as i64),
+            Activation::Never | Activation::Unknown => None,
         }
     }
 }
@@ -156,6 +168,22 @@ impl<'a> ScaledObject<'a> {
             }
             Some(count) => Sleep::At(count),
         }
+    }
+
+    /// Whether no trigger is active under `pods_worth` of load, with so many pods.
+    pub fn is_quiet(&self, pods_worth: f64, pods: i64) -> bool {
+        self.signals().iter().all(|Signal { metric, activation }| {
+            let reading = Gauge::of(metric).map(|gauge| gauge.reading(pods_worth, pods));
+            *activation == Activation::Never || reading.and_then(|it| activation.is_active(it)) == Some(false)
+        })
+    }
+
+    /// `from`, or more if the workload would be asleep under the load that so many pods meet.
+    pub fn awake_from(&self, from: i64) -> i64 {
+        if !matches!(self.sleep(), Sleep::At(_)) || !self.is_quiet(from as f64, from) {
+            return from;
+        }
+        self.signals().iter().filter_map(Signal::fewest_active).min().unwrap_or(from)
     }
 
     /// When the workload sleeps if no trigger is active from second 0: at the first poll that is more than the

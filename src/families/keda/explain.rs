@@ -84,7 +84,9 @@ fn describe_window(
     let outcome = hpa.zip(reading).and_then(|(hpa, reading)| scaled.window_outcome(hpa, trigger, reading));
     let (Some(reading), Some(outcome)) = (reading, outcome) else {
         return match scaled.modifiers.has_formula() {
-            true => format!("Gives the formula the value {asked} {times}."),
+            true => {
+                format!("Gives the formula the value {asked} {times}. The replicas that follow are not worked out.")
+            }
             false => format!("Asks for {asked} replicas {times}."),
         };
     };
@@ -162,23 +164,30 @@ fn what_if(controller: &HpaController, signals: &[Signal], sleep: Sleep, from: i
 }
 
 fn play(scaled: &ScaledObject, hpa: &HpaController, surge: Surge, question: &Question, explanation: &mut Explanation) {
-    let (signals, from) = (scaled.signals(), hpa.start(scaled.hpa.replicas(question)));
-    let metrics: Vec<Metric> = signals.iter().map(|signal| signal.metric).collect();
+    let usual = hpa.start(surge.origin(scaled.hpa.replicas(question), hpa.max));
+    let from = hpa.bounded(scaled.awake_from(usual));
+    let metrics: Vec<Metric> = scaled.signals().iter().map(|signal| signal.metric).collect();
     let windows = scaled.triggers.iter().filter(|trigger| trigger.cron.is_some()).count();
     if windows > 0 && windows == scaled.triggers.len() {
         explanation.surge_obstacle = Some("it follows the clock, and no load");
+        return;
+    }
+    if scaled.hpa.replicas(question) == Some(0) && scaled.switches.paused_directions.contains(&Direction::Up) {
+        explanation.surge = Some(surge.play(&mut Stopped("the pause of scaling up"), 0, &(question.footprint)()));
         return;
     }
     let loads = hpa_account::loads(&metrics, surge.pods_worth(from));
     if loads.is_empty() {
         return;
     }
-    let is_quiet = |Signal { metric, activation }: &Signal| {
-        let reading = Gauge::of(metric).map(|gauge| gauge.reading(surge.pods_worth(from), from));
-        *activation == Activation::Never || reading.and_then(|reading| activation.is_active(reading)) == Some(false)
-    };
-    let bedtime = if signals.iter().all(is_quiet) { scaled.bedtime() } else { None };
+    let bedtime = if scaled.is_quiet(surge.pods_worth(from), from) { scaled.bedtime() } else { None };
     let mut timeline = surge.play(&mut KedaRun { hpa: hpa.run(from, loads), bedtime }, from, &(question.footprint)());
+    if bedtime.is_some() {
+        timeline.summary.insert(1, "No trigger is active at that load, so KEDA puts the workload to sleep.".into());
+    }
+    if from != usual {
+        timeline.assumptions.push("Under a lower load no trigger is active, and the workload is asleep.".into());
+    }
     hpa_account::add_assumptions(&metrics, &mut timeline);
     if scaled.modifiers.has_formula() {
         timeline.assumptions.push("The load here is the formula's result.".into());

@@ -2,13 +2,14 @@
 
 use super::{
     controller::{Activation, Signal},
-    job_controller::{JobLimits, JobRule},
+    job_controller::{FirstPoll, JobLimits, JobRule, JobStarter},
     scaled_job::ScaledJob,
     trigger::Trigger,
 };
 use crate::families::{
-    explanation::{Cell, Explanation, Table, decimal, or_unknown, row, so_many, span},
-    hpa::{Basis, Gauge},
+    explanation::{Cell, Explanation, Question, Table, decimal, or_unknown, row, so_many, span},
+    hpa::{Basis, Gauge, MetricSource},
+    surge::Surge,
 };
 
 /// The table's queues, in jobs' worth.
@@ -16,10 +17,10 @@ const WHAT_IF_JOBS: [f64; 5] = [1.0, 2.0, 5.0, 10.0, 50.0];
 /// The table's second case has so many jobs at work.
 const WHAT_IF_BUSY: i64 = 5;
 
-pub fn explain(job: &ScaledJob) -> Explanation {
-    let surge_obstacle = Some("it starts jobs for a queue, and has no replicas that meet a load");
-    let mut explanation = Explanation { surge_obstacle, ..Explanation::default() };
+pub fn explain(job: &ScaledJob, question: &Question) -> Explanation {
+    let mut explanation = Explanation::default();
     if job.is_paused {
+        explanation.surge_obstacle = Some("it is paused");
         explanation.say("Is paused: it starts no job, and those that run go on.");
         return explanation;
     }
@@ -48,7 +49,15 @@ pub fn explain(job: &ScaledJob) -> Explanation {
         format!("Asks for {} jobs {}.", or_unknown(count), window.times())
     });
     job.strategy.explain(signals.len() + windows.len(), &mut explanation);
-    explanation.what_if = limits.zip(rule).and_then(|(limits, rule)| what_if(limits, rule, &signals));
+    if signals.is_empty() {
+        explanation.surge_obstacle = Some("none of its triggers reads a load");
+    }
+    if let Some((source, starter)) = limits.zip(rule).and_then(|(limits, rule)| first_known(limits, rule, &signals)) {
+        explanation.what_if = Some(what_if(source, starter));
+        if let Some(surge) = question.scenario.surge {
+            play(source, starter, surge, question, &mut explanation);
+        }
+    }
     explanation
 }
 
@@ -69,19 +78,42 @@ fn describe(Signal { metric, activation }: &Signal) -> String {
     }
 }
 
-/// For the first trigger whose target is known. The others are taken to be quiet.
-fn what_if(limits: JobLimits, rule: JobRule, signals: &[Signal]) -> Option<Table> {
-    let shared = |signal: &Signal| Gauge::of(&signal.metric).filter(|gauge| gauge.basis == Basis::Shared);
-    let (signal, gauge) = signals.iter().find_map(|signal| Some((signal, shared(signal)?)))?;
-    let queues = WHAT_IF_JOBS.map(|jobs| jobs * gauge.target);
+/// The first trigger whose target is known. The others are taken to be quiet.
+fn first_known<'a>(limits: JobLimits, rule: JobRule, signals: &[Signal<'a>]) -> Option<(MetricSource<'a>, JobStarter)> {
+    signals.iter().find_map(|&Signal { metric, activation }| {
+        let gauge = Gauge::of(&metric).filter(|gauge| gauge.basis == Basis::Shared)?;
+        Some((metric.source, JobStarter { limits, rule, target: gauge.target, activation }))
+    })
+}
+
+fn what_if(source: MetricSource, starter: JobStarter) -> Table {
+    let queues = WHAT_IF_JOBS.map(|jobs| jobs * starter.target);
     let started = |busy: i64| {
-        let counts = queues.map(|queue| match signal.activation.is_active(queue) {
-            Some(false) => 0,
-            _ => limits.starts(rule, queue, gauge.target, busy),
-        });
-        row(format!("jobs started, with {} running", limits.standing + busy), counts.map(Cell::count))
+        let counts = queues.map(|queue| Cell::count(starter.starts(queue, busy)));
+        row(format!("jobs started, with {} running", starter.limits.standing + busy), counts)
     };
-    let heading = row(format!("{} in total", signal.metric.source), queues.map(|it| Cell::number(it, decimal(it))));
-    let busy = WHAT_IF_BUSY.min(limits.for_load / 2);
-    Some([heading, started(0)].into_iter().chain((busy > 0).then(|| started(busy))).collect())
+    let heading = row(format!("{source} in total"), queues.map(|it| Cell::number(it, decimal(it))));
+    let busy = WHAT_IF_BUSY.min(starter.limits.for_load / 2);
+    [heading, started(0)].into_iter().chain((busy > 0).then(|| started(busy))).collect()
+}
+
+/// No manifest says how many jobs run, so the load before is that of one.
+fn play(source: MetricSource, starter: JobStarter, surge: Surge, question: &Question, explanation: &mut Explanation) {
+    if surge.factor < 1.0 {
+        explanation.surge_obstacle = Some("KEDA stops no job, so the way down is as fast as they finish");
+        return;
+    }
+    if starter.limits.for_load == 0 {
+        explanation.surge_obstacle = Some("its minimum leaves no room for the load to start a job");
+        return;
+    }
+    let queue = surge.pods_worth(1) * starter.target;
+    let mut timeline =
+        surge.play(&mut FirstPoll { starter, queue }, starter.limits.standing + 1, &(question.footprint)());
+    let (before, after) = (decimal(starter.target), decimal(queue));
+    timeline.assumptions.extend([
+        format!("This starts from one job's worth of load: {source} goes from {before} to {after}."),
+        "It shows KEDA's first look at that load. Later ones depend on how fast the jobs finish.".into(),
+    ]);
+    explanation.surge = Some(timeline);
 }

@@ -211,8 +211,8 @@ impl Autoscaler for ScaledJob<'_> {
         vec![Control::Bound { measure: Measure::Replicas, end: End::Max, dial }]
     }
 
-    fn explain(&self, _: &Question) -> Explanation {
-        job_explain::explain(self)
+    fn explain(&self, question: &Question) -> Explanation {
+        job_explain::explain(self, question)
     }
 
     fn describe_status(&self, status: &Status) -> Vec<String> {

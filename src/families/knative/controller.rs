@@ -1,7 +1,7 @@
 //! How Knative's own autoscaler, the kpa class, moves the count.
 //!
 //! It follows `pkg/autoscaler/scaling/autoscaler.go`, `pkg/autoscaler/aggregation/bucketing.go` and
-//! `pkg/reconciler/autoscaling/kpa/scaler.go` of Knative Serving 1.23, which were read and not run.
+//! `pkg/reconciler/autoscaling/kpa` of Knative Serving 1.23, which were read and not run.
 
 use std::collections::VecDeque;
 
@@ -24,7 +24,9 @@ pub struct Kpa<'a> {
     pub max: i64,
     pub panic_window_seconds: i64,
     /// How long the last pods stay once none is wanted.
-    last_pod_seconds: i64,
+    retention_seconds: i64,
+    /// How long the activator must have taken the requests before the last pods go.
+    grace_seconds: i64,
     weighs_recent_load: bool,
 }
 
@@ -37,6 +39,8 @@ pub struct KpaRun<'k> {
     /// What recent ticks wanted, by their time. Only those are kept that no later one has matched.
     wishes: VecDeque<(i64, i64)>,
     unwanted_since: Option<i64>,
+    /// Since when requests go through the activator.
+    proxied_since: Option<i64>,
 }
 
 struct Panic {
@@ -57,7 +61,8 @@ impl<'a> Kpa<'a> {
             max: spec.max.value?,
             panic_window_seconds: (decider.stable_window_seconds as f64 * panic_percentage / 100.0).round().max(1.0)
                 as i64,
-            last_pod_seconds: retention.max(revision.config_map.get(config_map::GRACE_PERIOD)).ceil() as i64,
+            retention_seconds: retention.ceil() as i64,
+            grace_seconds: revision.config_map.get(config_map::GRACE_PERIOD).ceil() as i64,
             weighs_recent_load: algorithm.starts_with("weighted"),
         })
     }
@@ -92,7 +97,15 @@ impl<'a> Kpa<'a> {
 
     pub fn run(&'a self, from: i64, new_load: f64) -> KpaRun<'a> {
         let wishes = [(-TICK_SECONDS, from)].into();
-        KpaRun { kpa: self, old_load: from as f64, new_load, panic: None, wishes, unwanted_since: None }
+        let old_load = from as f64;
+        let proxied_since = self.lacks_burst_capacity(from, old_load).then_some(-self.grace_seconds);
+        KpaRun { kpa: self, old_load, new_load, panic: None, wishes, unwanted_since: None, proxied_since }
+    }
+
+    /// If so, the activator stays in the path of requests. With the defaults, that holds for up to seven busy pods.
+    fn lacks_burst_capacity(&self, ready: i64, pods_worth: f64) -> bool {
+        let Decider { target_burst_capacity: burst, total_value, target_value, .. } = *self.decider;
+        burst < 0.0 || (burst > 0.0 && ready as f64 * total_value - pods_worth * target_value < burst)
     }
 
     fn activated(&self, needed: i64, count: i64) -> i64 {
@@ -112,8 +125,12 @@ fn pods_for(pods_worth: f64) -> i64 {
 }
 
 impl KpaRun<'_> {
-    /// The pods that the average over a window needs. The window has one sample for each second.
     fn needed_over(&self, window_seconds: i64, seconds: i64) -> i64 {
+        pods_for(self.average_over(window_seconds, seconds))
+    }
+
+    /// The window has one sample for each second.
+    fn average_over(&self, window_seconds: i64, seconds: i64) -> f64 {
         let (samples, new_samples) = (window_seconds as f64, (seconds + 1).min(window_seconds) as f64);
         let (old_weight, new_weight) = if self.kpa.weighs_recent_load {
             let kept = 0.0001_f64.powf(1.0 / samples).min(0.8);
@@ -121,7 +138,23 @@ impl KpaRun<'_> {
         } else {
             (1.0 - new_samples / samples, new_samples / samples)
         };
-        pods_for(self.old_load * old_weight + self.new_load * new_weight)
+        self.old_load * old_weight + self.new_load * new_weight
+    }
+
+    /// What keeps the last pods, if no pod is wanted.
+    fn keeps_last_pods(&mut self, seconds: i64, ready: i64, wanted: i64) -> Option<String> {
+        let kpa = self.kpa;
+        let load = self.average_over(kpa.panic_window_seconds, seconds);
+        let is_proxied = wanted == 0 || kpa.lacks_burst_capacity(ready, load);
+        self.proxied_since = is_proxied.then(|| self.proxied_since.unwrap_or(seconds));
+        if wanted > 0 {
+            None
+        } else if seconds - *self.unwanted_since.get_or_insert(seconds) < kpa.retention_seconds {
+            Some(format!("the pod retention period of {}", span(kpa.retention_seconds)))
+        } else {
+            let is_in_grace = seconds - self.proxied_since? < kpa.grace_seconds;
+            is_in_grace.then(|| format!("the scale-to-zero grace period of {}", span(kpa.grace_seconds)))
+        }
     }
 
     /// In a panic the count follows the short window too, and never falls.
@@ -152,7 +185,8 @@ impl Controller for KpaRun<'_> {
 
     fn patience_seconds(&self) -> i64 {
         let Decider { stable_window_seconds, scale_down_delay_seconds, .. } = *self.kpa.decider;
-        2 * stable_window_seconds + scale_down_delay_seconds + self.kpa.last_pod_seconds + TICK_SECONDS
+        let last_pod_seconds = self.kpa.retention_seconds.max(self.kpa.grace_seconds);
+        2 * stable_window_seconds + scale_down_delay_seconds + last_pod_seconds + TICK_SECONDS
     }
 
     fn decide(&mut self, seconds: i64, fleet: Fleet) -> Decision {
@@ -192,8 +226,8 @@ impl Controller for KpaRun<'_> {
                 hold(Cause::Window, format!("the scale-down delay of {}", span(decider.scale_down_delay_seconds)));
             }
         }
-        if replicas == 0 && seconds - *self.unwanted_since.get_or_insert(seconds) < kpa.last_pod_seconds {
-            hold(Cause::Window, format!("the {} that Knative keeps the last pod", span(kpa.last_pod_seconds)));
+        if let Some(period) = self.keeps_last_pods(seconds, fleet.ready, replicas) {
+            hold(Cause::Window, period);
             return Decision { replicas: fleet.replicas, holds };
         }
         Decision { replicas, holds }

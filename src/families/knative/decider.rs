@@ -19,7 +19,7 @@ pub struct Decider<'a> {
     pub panic_threshold: f64,
     /// The target times the threshold. The real load per pod that starts a panic nears it as the pods grow many.
     panic_value: f64,
-    target_burst_capacity: f64,
+    pub target_burst_capacity: f64,
     activator_capacity: f64,
     pub max_scale_up_rate: f64,
     pub max_scale_down_rate: f64,

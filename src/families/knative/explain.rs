@@ -129,7 +129,10 @@ fn explain_kpa(revision: &Revision, spec: &HpaSpec, question: &Question, explana
         row(format!("{unit} in total"), loads.map(|load| Cell::number(load, decimal(load)))),
         row("replicas wanted", loads.map(|load| Cell::count(kpa.heads_for(load)))),
     ]);
-    let play = |surge: Surge| surge.play(&mut kpa.run(from, surge.pods_worth(from)), from, &(question.footprint)());
+    let play = |surge: Surge| {
+        let from = kpa.start(surge.origin(spec.replicas(question), kpa.max));
+        surge.play(&mut kpa.run(from, surge.pods_worth(from)), from, &(question.footprint)())
+    };
     explanation.surge = question.scenario.surge.map(play);
 }
 

@@ -2,9 +2,12 @@
 
 use serde::Serialize;
 
-use super::{Cause, Controller, Course, Delays, Hold, Step, Surge};
+use super::{Cause, Controller, Course, Delays, Hold, Step, Surge, Unit};
 use crate::{
-    families::explanation::{amount, decimal, denoised, so_many, span},
+    families::{
+        explanation::{amount, decimal, denoised, so_many, span},
+        reader::MAX_INT32,
+    },
     model::footprint::Footprint,
     values::{Quantity, text::listed},
 };
@@ -39,10 +42,18 @@ impl Surge {
         denoised(self.factor * from as f64)
     }
 
+    /// The count to start from. Without the workload's own, the way down starts at the maximum, since there is none
+    /// from the minimum.
+    pub fn origin(self, replicas: Option<i64>, max: i64) -> Option<i64> {
+        replicas.or((self.factor < 1.0 && max < MAX_INT32).then_some(max))
+    }
+
     pub fn play(self, controller: &mut dyn Controller, from: i64, footprint: &Footprint) -> Timeline {
-        let delays = Delays { startup_seconds: self.startup_seconds, room: footprint.room.as_ref().map(|it| it.pods) };
+        let (unit, pods_each) = (controller.unit(), footprint.pods_each.unwrap_or(1));
+        let room = footprint.room.as_ref().map(|room| room.pods / pods_each);
+        let delays = Delays { startup_seconds: self.startup_seconds, room };
         let course = Course::play(controller, from, delays);
-        let needed = self.pods_worth(from).ceil() as i64;
+        let needed = unit.standing() + self.pods_worth(from - unit.standing()).ceil() as i64;
         let admitted = |step: &Step| delays.admitted(step.replicas, from);
         let seconds_to_capacity = match needed.cmp(&from) {
             std::cmp::Ordering::Equal => Some(0),
@@ -51,17 +62,18 @@ impl Surge {
                 course.steps.iter().find(|it| admitted(it) >= needed).map(|it| it.seconds + self.startup_seconds)
             }
         };
-        let pods = course.steps.iter().map(admitted).fold(from, i64::max);
+        let most = course.steps.iter().map(admitted).fold(from, i64::max);
+        let pods = most.saturating_mul(pods_each);
         let total = |each: Option<Quantity>| each.map(|each| each.saturating_mul(pods));
 
         let mut held_back_by = course.holds.clone();
         if let Some(room) = &footprint.room
-            && course.steps.iter().any(|step| step.replicas > pods)
+            && course.steps.iter().any(|step| step.replicas > most)
         {
             let text = format!("{}, which has room for {}", room.quota, so_many(room.pods, "pod"));
             held_back_by.push(Hold::new(Cause::Quota, text));
         }
-        if self.startup_seconds > 0 && pods > from {
+        if self.startup_seconds > 0 && most > from {
             let text = format!("the {} that a pod takes to start", span(self.startup_seconds));
             held_back_by.push(Hold::new(Cause::Startup, text));
         }
@@ -73,31 +85,48 @@ impl Surge {
             seconds_to_capacity,
             held_back_by,
             peak: Peak { pods, cpu: total(footprint.cpu), memory: total(footprint.memory) },
-            assumptions: self.assumptions(from, needed, footprint),
+            assumptions: self.assumptions(from, needed),
         };
-        timeline.summary = vec![timeline.outcome(self, &course, delays), timeline.obstacles(), timeline.peak.cost()];
+        if unit == Unit::Replica {
+            timeline.assumptions.extend(describe_start(from, footprint.replicas));
+        }
+        timeline.summary =
+            vec![timeline.outcome(self, &course, delays, unit), timeline.obstacles(), timeline.peak.cost()];
         timeline
     }
 
-    fn assumptions(self, from: i64, needed: i64, footprint: &Footprint) -> Vec<String> {
+    fn assumptions(self, from: i64, needed: i64) -> Vec<String> {
         let mut assumptions = vec!["Times count from the first moment that the autoscaler sees the new load.".into()];
         if self.startup_seconds == 0 && needed > from {
             assumptions.push("New pods count as ready at once; --startup sets how long they take.".into());
         }
-        let start = format!("This starts from {}", so_many(from, "replica"));
-        assumptions.extend(match footprint.replicas {
-            None => Some(format!("{start}, since the workload's own count is not given.")),
-            Some(count) if count != from => Some(format!("{start}, although the workload has {count}.")),
-            Some(_) => None,
-        });
         assumptions
     }
 }
 
+fn describe_start(from: i64, replicas: Option<i64>) -> Option<String> {
+    let start = format!("This starts from {}", so_many(from, "replica"));
+    match replicas {
+        None => Some(format!("{start}, since the workload's own count is not given.")),
+        Some(count) if count != from => Some(format!("{start}, although the workload has {count}.")),
+        Some(_) => None,
+    }
+}
+
+impl Unit {
+    fn noun(self) -> &'static str {
+        if self == Self::Replica { "replica" } else { "job" }
+    }
+
+    fn standing(self) -> i64 {
+        if let Self::Job { standing } = self { standing } else { 0 }
+    }
+}
+
 impl Timeline {
-    fn outcome(&self, surge: Surge, course: &Course, delays: Delays) -> String {
+    fn outcome(&self, surge: Surge, course: &Course, delays: Delays, unit: Unit) -> String {
         let &Self { from, needed, .. } = self;
-        let (load, start) = (format!("At {} times the load", decimal(surge.factor)), so_many(from, "replica"));
+        let (load, start) = (format!("At {} times the load", decimal(surge.factor)), so_many(from, unit.noun()));
         let need = match needed.cmp(&from) {
             _ if from == 0 => return format!("{load}, the workload stays at 0 replicas."),
             std::cmp::Ordering::Equal => format!("{load}, it still needs {start}"),

@@ -127,7 +127,7 @@ impl<'a> ContainerPolicy<'a> {
     }
 
     pub fn describe(&self) -> String {
-        let range = |ResourcePolicy { name, min, max, .. }: &ResourcePolicy| match (min.value, max.value) {
+        let range = |resource @ ResourcePolicy { name, min, .. }: &ResourcePolicy| match (min.value, resource.cap()) {
             (None, None) => name.to_string(),
             (Some(min), None) => format!("{name} from {min}"),
             (None, Some(max)) => format!("{name} up to {max}"),

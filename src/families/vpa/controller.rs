@@ -4,7 +4,10 @@
 //! `pkg/admission-controller/resource/pod/patch/resource_updates.go` and `pkg/updater` of the VPA at 55c37cd, with
 //! their default flags. They were read and not run.
 
-use super::{container_policy::ContainerPolicy, read::Vpa};
+use super::{
+    container_policy::{ContainerPolicy, ResourcePolicy},
+    read::Vpa,
+};
 use crate::{document::Field, model::footprint::Size, values::Quantity};
 
 /// A pod within the recommended range is updated only if it is this old, and this far from the recommendation.
@@ -42,25 +45,30 @@ impl<'a> Vpa<'a> {
     }
 }
 
+impl ResourcePolicy<'_> {
+    /// The VPA takes a maximum of 0 for none.
+    pub fn cap(&self) -> Option<Quantity> {
+        self.max.value.filter(|max| *max != Quantity::ZERO)
+    }
+}
+
 impl ContainerPolicy<'_> {
     /// `None` if the policy leaves this resource alone.
     pub fn allot(&self, size: &Size, recommended: Quantity) -> Option<Allotment> {
         let resource = self.resources.iter().find(|it| it.name == size.resource && it.is_controlled)?;
-        let in_range =
-            size.limit.zip(size.highest_limit).and_then(|(limit, most)| size.request.in_proportion(most, limit));
+        let in_range = size.proportion().zip(size.highest_limit).and_then(|(today, most)| today.request_at(most));
         let mut request = in_range.map_or(recommended, |most| recommended.min(most));
         request = resource.min.value.map_or(request, |min| request.max(min));
-        request = resource.max.value.map_or(request, |max| request.min(max));
+        request = resource.cap().map_or(request, |max| request.min(max));
         Some(self.with_limit(size, request))
     }
 
     /// The limit keeps its ratio to the request. One that the VPA may not move caps the request instead.
     pub fn with_limit(&self, size: &Size, request: Quantity) -> Allotment {
-        match size.limit {
-            Some(limit) if self.controls_limits => {
-                Allotment { request, limit: limit.in_proportion(request, size.request) }
-            }
-            limit => Allotment { request: limit.map_or(request, |limit| request.min(limit)), limit },
+        match size.proportion() {
+            Some(today) if self.controls_limits => Allotment { request, limit: today.limit_at(request) },
+            Some(today) => Allotment { request: request.min(today.limit), limit: size.limit },
+            None => Allotment { request, limit: None },
         }
     }
 }

@@ -114,7 +114,9 @@ fn what_if(vpa: &Vpa, sizes: &[Size]) -> Option<Table> {
     let mut table = vec![row("recommended, of today's request", columns)];
     for size in sizes.iter().take(MAX_LISTED) {
         let policy = vpa.policy_of(&size.container);
-        let allot = |percent| policy.allot(size, size.request.saturating_mul(percent).divided_by(100));
+        // A recommendation has nothing finer than a millicore.
+        let recommended = |percent| size.request.in_proportion(Quantity::whole(percent), Quantity::whole(100));
+        let allot = |percent| policy.allot(size, recommended(percent)?);
         let Some(allotments) = WHAT_IF_PERCENTS.into_iter().map(allot).collect::<Option<Vec<_>>>() else { continue };
         let mut add = |side: &str, part: fn(&Allotment) -> Option<Quantity>| {
             let label = format!("{} {side} of {}", size.resource, plain(&size.container));
