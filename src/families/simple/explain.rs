@@ -86,7 +86,8 @@ pub fn autoscaler(model: &SimpleAutoScaler, question: &Question, spec: Value) ->
         }
     }
     if has_unwritable {
-        explanation.say("Where a product is no whole number of replicas, the controller fails and the count stays.");
+        explanation
+            .say("Where the result is not a whole number of replicas, the controller fails and the count stays.");
     }
     explanation.what_if = (table.len() > 1).then_some(table);
     if !changes.is_empty() {
