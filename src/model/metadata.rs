@@ -1,9 +1,11 @@
 //! The parts of an object's metadata that tell its circumstances: who writes it, and why.
 
-use std::sync::Arc;
+use std::{hash::BuildHasher, sync::Arc};
+
+use foldhash::quality::FixedState;
 
 use super::{kind::Reference, object::Object, rule::Rule};
-use crate::values::{List, Name, share, shared_name};
+use crate::values::{List, Name, share};
 
 /// The annotation that lists rules to silence.
 pub const IGNORE_ANNOTATION: &str = "scalegate/ignore";
@@ -24,7 +26,8 @@ pub struct Metadata {
 #[derive(Clone, Debug, PartialEq, Hash)]
 struct Release {
     tool: DeployTool,
-    id: Name,
+    /// A hash of its namespace and name, which are only ever compared.
+    id: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -83,7 +86,7 @@ fn releases(object: &Object) -> Vec<Release> {
     // Two teams may each have a release of one name, so its namespace is part of its identity.
     let mut add = |tool, namespace: &str, name: &str| {
         if !name.is_empty() {
-            releases.push(Release { tool, id: shared_name(&[namespace, "/", name].concat()) });
+            releases.push(Release { tool, id: FixedState::default().hash_one((namespace, name)) });
         }
         !name.is_empty()
     };
