@@ -140,6 +140,10 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
         quotas::check(subject, target, findings);
         disruption::check(subject, target, findings);
     }
+    // Two selectors meet on every workload that both choose, and that is one conflict.
+    if targets.len() > 1 {
+        findings.keep_one_for_each_rival();
+    }
     let has_gaps = subject.has_unjudged_rivals.get() || subject.claims.is_cut;
     if !subject.neighbourhood.is_fully_examined() || has_gaps || findings.is_past_limit() {
         let message = "the objects around this target are too many or too large to examine, so findings may be missing";

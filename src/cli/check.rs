@@ -164,17 +164,13 @@ fn check_set(set: &Set, format: ReportFormat) -> (Vec<Located>, Summary) {
 /// Every ruling about the set, with each conflict once: at the later object, which an apply would bring in second.
 /// The number is that of the cluster's own autoscalers that the files concern.
 fn rulings_of<'a>(set: &Set<'a>) -> (Vec<(&'a Member, Ruling)>, usize) {
-    let related = parallel::map(set.members, |member| {
-        let mut rulings = if member.is_replaced { Vec::new() } else { set.relate(member).into_rulings() };
-        // Two selectors meet on every workload that both choose, and that is one conflict.
-        let mut told = HashSet::default();
-        rulings.retain(|ruling @ Ruling { finding, .. }| {
-            let conflict = |rival| (finding.rule.id, ruling.severity(), Arc::as_ptr(rival), finding.field.node);
-            finding.rival.as_ref().is_none_or(|rival| told.insert(conflict(rival)))
-        });
-        rulings.shrink_to_fit();
-        rulings
-    });
+    let related =
+        parallel::map(
+            set.members,
+            |member| {
+                if member.is_replaced { Vec::new() } else { set.relate(member).into_rulings() }
+            },
+        );
     let (mut seen, mut rulings) = (SeenConflicts::default(), Vec::new());
     for (member, related) in set.members.iter().zip(related).rev() {
         let all = member.report.rulings().iter().cloned().chain(related);

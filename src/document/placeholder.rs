@@ -7,7 +7,8 @@ const MIN_MARKED_NAME: usize = 3;
 /// And those that people fill in with sed or by hand: `<NAME>`, `__NAME__` and `%NAME%`.
 pub fn has_placeholder(text: &str) -> bool {
     let bytes = text.as_bytes();
-    (0..bytes.len()).any(|at| match &bytes[at..] {
+    let mut marks = (0..bytes.len()).filter(|at| matches!(bytes[*at], b'$' | b'{' | b'<' | b'_' | b'%'));
+    marks.any(|at| match &bytes[at..] {
         [b'$', b'{' | b'(' | b'A'..=b'Z' | b'_', ..] | [b'{', b'{', ..] => true,
         [b'<', rest @ ..] => {
             let mut after_words = rest.iter().skip_while(|byte| byte.is_ascii_alphanumeric() || b"_-. ".contains(byte));

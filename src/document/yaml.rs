@@ -46,11 +46,11 @@ pub(super) fn split_documents(text: &str) -> impl Iterator<Item = Range<usize>> 
 
 /// `yaml` stands for the text of the file from `start` on.
 pub(super) fn read_document(file: &str, start: usize, yaml: &str, alias_share: usize) -> Result<Document, SyntaxError> {
-    let parse = |yaml: &str| -> Result<Document, SyntaxError> {
+    let parse = |yaml: &str, before_rewrite: Option<&str>| -> Result<Document, SyntaxError> {
         let mut reader = YamlReader {
-            file,
+            before_rewrite,
             builder: Builder::new(Author::Person, yaml.len() * 4),
-            frames: Vec::new(),
+            frames: Vec::with_capacity(16),
             anchors: foldhash::HashMap::default(),
             anchored_texts: foldhash::HashMap::default(),
             alias_allowance: yaml.len() + alias_share,
@@ -65,12 +65,12 @@ pub(super) fn read_document(file: &str, start: usize, yaml: &str, alias_share: u
     };
     let mut yaml = Cow::from(yaml);
     for _ in 0..yaml_leniency::MAX_REWRITES {
-        match parse(&yaml) {
+        match parse(&yaml, matches!(yaml, Cow::Owned(_)).then_some(file)) {
             Ok(document) => return Ok(document),
             Err(error) => yaml = yaml_leniency::rewritten(&yaml, error.offset - start).ok_or(error)?.into(),
         }
     }
-    parse(&yaml)
+    parse(&yaml, Some(file))
 }
 
 /// What an open map or list expects next.
@@ -84,7 +84,8 @@ enum Frame {
 }
 
 struct YamlReader<'a> {
-    file: &'a str,
+    /// The file, if the parser reads a rewritten copy.
+    before_rewrite: Option<&'a str>,
     builder: Builder,
     frames: Vec<Frame>,
     anchors: foldhash::HashMap<usize, u32>,
@@ -154,7 +155,10 @@ impl YamlReader<'_> {
 
     #[inline]
     fn scalar_text<'t>(&mut self, parsed: Cow<'t, str>, anchor_id: usize, source: &Range<usize>) -> Cow<'t, str> {
-        let text = yaml_leniency::restored(parsed, self.file.get(source.clone()).unwrap_or_default());
+        let text = match self.before_rewrite.and_then(|file| file.get(source.clone())) {
+            Some(written) => yaml_leniency::restored(parsed, written),
+            None => parsed,
+        };
         if anchor_id != 0 {
             self.anchored_texts.insert(anchor_id, text.to_string());
         }

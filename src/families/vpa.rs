@@ -102,7 +102,8 @@ impl Vpa<'_> {
                 }
                 for &side in sides {
                     let slot = Slot::Resource { containers: containers.clone(), side, resource: resource.name.into() };
-                    let max = if side == Side::Request && is_sized { resource.max.bound() } else { None };
+                    let max =
+                        if side == Side::Request && is_sized { resource.cap().and(resource.max.bound()) } else { None };
                     claims
                         .writes
                         .push(Write { max, ..Write::unbounded(slot, UpdateMode::OverridesInPods, field.clone()) });

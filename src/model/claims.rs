@@ -150,10 +150,7 @@ impl Claims {
     }
 
     pub fn share(&mut self) {
-        // A kind in lower case equals its other spellings, and must not stand in for them.
-        if self.target.kind.kind.contains(char::is_uppercase) {
-            share(&mut self.target.kind);
-        }
+        share(&mut self.target.kind);
         self.writes.share();
         self.reads.share();
         self.amount_goals.share();

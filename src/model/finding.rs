@@ -180,6 +180,17 @@ impl Findings {
         &self.list
     }
 
+    /// Of the findings that differ only in where the subject meets one rival, keeps the first.
+    pub fn keep_one_for_each_rival(&mut self) {
+        let mut seen = foldhash::HashSet::default();
+        self.list.retain(|finding| {
+            let weight = (finding.doubt.is_some(), finding.waits_for_resume);
+            let conflict = |rival| (finding.rule.id, Arc::as_ptr(rival), finding.field.to_string(), weight);
+            finding.rival.as_ref().is_none_or(|rival| seen.insert(conflict(rival)))
+        });
+        self.list.shrink_to_fit();
+    }
+
     /// Changes the findings made since there were `start` of them.
     pub fn amend_since(&mut self, start: usize, amend: impl FnMut(&mut Finding)) {
         self.list.iter_mut().skip(start).for_each(amend);

@@ -87,10 +87,10 @@ impl PartialEq for GroupKind {
     }
 }
 
+/// For [`crate::values::share`] alone, which must keep the spelling.
 impl Hash for GroupKind {
-    /// Equal kinds may differ in their letter case.
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.group, self.kind.len()).hash(state);
+        (&self.group, &self.kind).hash(state);
     }
 }
 

@@ -192,8 +192,9 @@ impl PartialEq for Quantity {
 
 impl Eq for Quantity {}
 
+/// For [`super::share`] alone. It tells equal amounts apart, so a quantity is no key for a hash map.
 impl Hash for Quantity {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        { self.nanos }.hash(state);
+        (self.nanos, self.notation as u8).hash(state);
     }
 }

@@ -17,7 +17,8 @@ const SHARED_LENGTHS: std::ops::RangeInclusive<usize> = 24..=128;
 /// Of names, and of other values. What is forgotten and does repeat is soon back.
 const MAX_REMEMBERED: usize = 4096;
 
-type Remembered = Option<Weak<dyn Any + Send + Sync>>;
+/// A value with its hash.
+type Remembered = Option<(u64, Weak<dyn Any + Send + Sync>)>;
 
 thread_local! {
     static RECENT_NAMES: RefCell<HashSet<Name>> = RefCell::default();
@@ -42,15 +43,18 @@ pub fn shared_name(text: &str) -> Name {
     })
 }
 
-/// Replaces a value by an equal one that this thread saw lately, if there is one.
+/// Replaces a value by one that this thread saw lately, if that is equal and has the same hash. A type whose equal
+/// values can be spelt differently, as `1Ki` and `1024` are, hashes its spelling, and so keeps it.
 pub fn share<T: Hash + PartialEq + Send + Sync + 'static>(value: &mut Arc<T>) {
     RECENT_VALUES.with_borrow_mut(|recent| {
-        let places = &mut recent[FixedState::default().hash_one(&**value) as usize % MAX_REMEMBERED];
-        let mut known = places.iter().filter_map(|place| place.as_ref()?.upgrade()?.downcast::<T>().ok());
-        if let Some(known) = known.find(|known| known == value) {
+        let hash = FixedState::default().hash_one(&**value);
+        let places = &mut recent[hash as usize % MAX_REMEMBERED];
+        let alike = places.iter().flatten().filter(|(known_hash, _)| *known_hash == hash);
+        let holders = |place: &&mut Remembered| place.as_ref().map(|(_, known)| known.strong_count());
+        if let Some(known) = alike.filter_map(|(_, known)| known.upgrade()?.downcast().ok()).find(|it| it == value) {
             *value = known;
-        } else if let Some(place) = places.iter_mut().min_by_key(|place| place.as_ref().map(Weak::strong_count)) {
-            *place = Some(Arc::<T>::downgrade(value));
+        } else if let Some(place) = places.iter_mut().min_by_key(holders) {
+            *place = Some((hash, Arc::<T>::downgrade(value)));
         }
     });
 }
@@ -135,6 +139,14 @@ impl<'a, T> IntoIterator for &'a List<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::values::Quantity;
+
+    #[test]
+    fn equal_amounts_keep_their_own_spelling() {
+        let mut amounts = ["1Ki", "1024"].map(|text| Arc::new(text.parse::<Quantity>().unwrap()));
+        amounts.iter_mut().for_each(share);
+        assert_eq!(amounts.map(|amount| amount.to_string()), ["1Ki", "1024"]);
+    }
 
     #[test]
     fn equal_lists_are_stored_once_and_a_change_to_one_leaves_the_other() {

@@ -192,3 +192,14 @@ guardrails:
     let defaults = json!({"spec.minReplicaCount": 2, "spec.maxReplicaCount": 20});
     assert_eq!(account["guardrail"], json!({"name": "prod", "defaults": defaults}));
 }
+
+#[test]
+fn a_vpas_maximum_of_zero_is_none_and_so_is_above_any_limit() {
+    let gate = Gate::configured(r#"guardrails: [{name: all, limits: {cpu: {maxAllowed: "4"}}}]"#);
+    let vpa = |cpu: &str| {
+        let policies = json!([{"containerName": "*", "maxAllowed": {"cpu": cpu}}]);
+        with(objects::vpa("shop", "web", "web"), json!({"spec": {"resourcePolicy": {"containerPolicies": policies}}}))
+    };
+    assert_eq!(gate.create(&vpa("4")), clean());
+    assert_eq!(gate.create(&vpa("0")), refused(BREACH));
+}

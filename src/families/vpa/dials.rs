@@ -51,10 +51,11 @@ pub fn controls<'a>(vpa: &Vpa<'a>) -> Vec<Control<'a>> {
                     room: Quantity::ZERO..=UNLIMITED,
                 }
             };
+            let highest = resource.max.value.map(|_| resource.cap().unwrap_or(UNLIMITED));
             controls.push(Control::Range {
                 measure: if resource.name == "cpu" { Measure::Cpu } else { Measure::Memory },
                 min: dial(&MIN, resource.min, Quantity::ZERO),
-                max: dial(&MAX, resource.max, UNLIMITED),
+                max: dial(&MAX, Effective { value: highest, ..resource.max }, UNLIMITED),
             });
         }
     }
