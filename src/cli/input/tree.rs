@@ -1,10 +1,13 @@
 //! Walks folders for manifests, kustomizations and charts.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::mpsc,
+};
 
 use anyhow::Context;
 use ignore::{
-    DirEntry, WalkBuilder,
+    DirEntry, WalkBuilder, WalkState,
     gitignore::{Gitignore, GitignoreBuilder},
 };
 
@@ -76,9 +79,19 @@ impl Tree {
         let mut builder = WalkBuilder::new(root);
         // One person's own ignore lists would give them another result than CI gets.
         builder.hidden(false).git_global(false).git_exclude(false).require_git(is_in_repository(root));
-        builder.sort_by_file_name(Ord::cmp);
         builder.filter_entry(move |entry| !is_tooling(entry) && !exclusions.cover(entry.path(), Some(&top)));
-        for entry in builder.build() {
+        let (sender, found) = mpsc::channel();
+        builder.build_parallel().run(|| {
+            Box::new(|entry| {
+                if entry.as_ref().map_or(true, |entry| may_matter(entry.path())) {
+                    _ = sender.send(entry);
+                }
+                WalkState::Continue
+            })
+        });
+        let mut entries: Vec<_> = found.try_iter().collect();
+        entries.sort_by(|first, second| place_of(first).cmp(&place_of(second)));
+        for entry in entries {
             match entry {
                 Ok(entry) => self.add(entry),
                 // Any other error is a bad line in an ignore file, which git passes over too.
@@ -104,8 +117,7 @@ impl Tree {
                 self.charts.extend(path.parent().map(Path::to_owned));
             }
             self.inputs.push(Input::Found(entry.into_path()));
-        } else if path.extension().is_some_and(|it| ["tpl", "tmpl", "template", "j2"].iter().any(|known| it == *known))
-        {
+        } else if is_template(path) {
             self.templates.push(entry.into_path());
         }
     }
@@ -114,6 +126,10 @@ impl Tree {
 /// In a repository, ignore files above its top do not count. An unpacked archive has no top, but keeps its own.
 fn is_in_repository(folder: &Path) -> bool {
     folder.canonicalize().is_ok_and(|folder| folder.ancestors().any(|above| above.join(".git").exists()))
+}
+
+fn place_of(entry: &Result<DirEntry, ignore::Error>) -> Option<&Path> {
+    entry.as_ref().map_or_else(path_of, |entry| Some(entry.path()))
 }
 
 fn path_of(error: &ignore::Error) -> Option<&Path> {
@@ -127,6 +143,14 @@ fn path_of(error: &ignore::Error) -> Option<&Path> {
 /// Folders that hold no manifest of the user's. A mounted ConfigMap keeps second copies under `..`-names.
 fn is_tooling(entry: &DirEntry) -> bool {
     entry.file_name().to_str().is_some_and(|name| matches!(name, ".git" | "node_modules") || name.starts_with(".."))
+}
+
+fn may_matter(path: &Path) -> bool {
+    is_manifest(path) || is_template(path) || KUSTOMIZATION_NAMES.iter().any(|name| path.ends_with(name))
+}
+
+fn is_template(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| ["tpl", "tmpl", "template", "j2"].iter().any(|known| extension == *known))
 }
 
 fn is_manifest(path: &Path) -> bool {
