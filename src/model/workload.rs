@@ -63,7 +63,7 @@ pub enum Side {
     Limit,
 }
 
-/// Requests and limits, sorted by resource. An amount of `None` is written but unreadable.
+/// Requests and then limits, each sorted by resource. An amount of `None` is written but unreadable.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Resources(List<(Name, Side, Option<Quantity>)>);
 
@@ -122,7 +122,7 @@ impl FromIterator<(Name, Side, Option<Quantity>)> for Resources {
     fn from_iter<I: IntoIterator<Item = (Name, Side, Option<Quantity>)>>(amounts: I) -> Self {
         let mut amounts: Vec<_> = amounts.into_iter().collect();
         amounts.sort_by(|(first, first_side, _), (second, second_side, _)| {
-            order(*first_side, first).cmp(&order(*second_side, second))
+            (first_side, first).cmp(&(second_side, second))
         });
         amounts.dedup_by(|(later, later_side, _), (earlier, earlier_side, _)| {
             later == earlier && later_side == earlier_side
@@ -131,14 +131,13 @@ impl FromIterator<(Name, Side, Option<Quantity>)> for Resources {
     }
 }
 
-/// The length comes first, since it tells `cpu` from `memory` at once.
-fn order(side: Side, resource: &str) -> (usize, Side, &str) {
-    (resource.len(), side, resource)
-}
-
 impl Resources {
     pub fn get(&self, side: Side, resource: &str) -> Amount {
-        let found = self.0.binary_search_by_key(&order(side, resource), |(name, side, _)| order(*side, name));
+        let found = match self.0.len() {
+            // As a rule there are three or four.
+            ..=8 => self.0.iter().position(|(name, written_side, _)| *written_side == side && name == resource),
+            _ => self.0.binary_search_by_key(&(side, resource), |(name, side, _)| (*side, name)).ok(),
+        };
         found.map_or(Amount::Unset, |at| self.0[at].2.map_or(Amount::Unknown, Amount::Is))
     }
 

@@ -41,7 +41,7 @@ fn room(subject: &Subject, target: &Scaled) -> Option<Room> {
             QuotaKey::Resource(side, resource) => target.pod.and_then(|pod| total(subject, pod, side, resource)),
         };
         // A workload that we do not see may be one of the others, under another name.
-        let others = target.entry.map(|own| subject.neighbourhood.sum_of_minimums(limit.key, Some(own)));
+        let others = target.entry.map(|own| subject.neighbourhood.sums_of_minimums(Some(own))(limit.key));
         let free = limit.allowed.saturating_sub(others.unwrap_or(Quantity::ZERO));
         let Some(pods) = each.and_then(|each| Quantity::whole(1).in_proportion(free, each)) else { return };
         let pods = (pods.approximate() as i64).max(0);

@@ -112,7 +112,7 @@ pub fn for_each_limit(subject: &Subject, pod: Option<&Pod>, mut judge: impl FnMu
     }
 }
 
-pub fn check(subject: &Subject, target: &Scaled, findings: &mut Findings) {
+pub fn check<'a>(subject: &Subject<'a>, target: &Scaled<'a>, findings: &mut Findings) {
     // A replica of any other kind need not be one pod.
     let is_pods = target.reference.kind.group == "apps" || target.workload.is_some() || subject.claims.makes.is_some();
     let Some(write) = subject.claims.replicas().filter(|_| is_pods) else { return };
@@ -120,6 +120,7 @@ pub fn check(subject: &Subject, target: &Scaled, findings: &mut Findings) {
     let max = write.max.as_ref().filter(|max| max.provenance == Provenance::Written);
     let is_stopped = subject.claims.idles_at_zero || target.workload.is_some_and(|it| it.replicas == Some(0));
     let min = write.min.as_ref().filter(|_| !is_stopped);
+    let sum_of_others = subject.neighbourhood.sums_of_minimums(target.entry.map(|entry| &**entry));
     for_each_limit(subject, target.pod, |limit| {
         let each = match (limit.key, target.pod) {
             (QuotaKey::Pods, _) => Quantity::whole(1),
@@ -131,8 +132,7 @@ pub fn check(subject: &Subject, target: &Scaled, findings: &mut Findings) {
         let each = each.saturating_mul(subject.claims.makes.as_ref().map_or(1, |makes| makes.pods_each));
         // A workload that we do not see may be one of the others, under another name.
         let is_seen = target.entry.is_some() || subject.entry.is(&target.reference);
-        let own = target.entry.map(|entry| &**entry);
-        let others = if is_seen { subject.neighbourhood.sum_of_minimums(limit.key, own) } else { Quantity::ZERO };
+        let others = if is_seen { sum_of_others(limit.key) } else { Quantity::ZERO };
         let demand = Demand { limit, each, others };
         let alone = max.and_then(|max| demand.maximum_alone(max));
         // Where this workload is the only one, its maximum tells the same.
@@ -150,8 +150,8 @@ pub fn is_overdrawn(neighbourhood: &Neighbourhood) -> bool {
         Content::Quota(limits) => &**limits,
         _ => &[],
     });
-    let mut limits = limits.take_while(|_| neighbourhood.spend(1));
-    limits.any(|(name, hard)| QuotaKey::parse(name).is_some_and(|key| neighbourhood.sum_of_minimums(key, None) > *hard))
+    let (mut limits, sum_of) = (limits.take_while(|_| neighbourhood.spend(1)), neighbourhood.sums_of_minimums(None));
+    limits.any(|(name, hard)| QuotaKey::parse(name).is_some_and(|key| sum_of(key) > *hard))
 }
 
 /// What a namespace asks of one limit.

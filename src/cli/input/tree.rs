@@ -16,6 +16,9 @@ use super::Input;
 pub const KUSTOMIZATION_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 pub const CHART_NAME: &str = "Chart.yaml";
 
+/// A smaller tree is walked sooner than the threads of a parallel walk start and stop.
+const MIN_PARALLEL_ENTRIES: usize = 256;
+
 /// What the paths of a command line hold.
 #[derive(Default)]
 pub struct Tree {
@@ -80,16 +83,7 @@ impl Tree {
         // One person's own ignore lists would give them another result than CI gets.
         builder.hidden(false).git_global(false).git_exclude(false).require_git(is_in_repository(root));
         builder.filter_entry(move |entry| !is_tooling(entry) && !exclusions.cover(entry.path(), Some(&top)));
-        let (sender, found) = mpsc::channel();
-        builder.build_parallel().run(|| {
-            Box::new(|entry| {
-                if entry.as_ref().map_or(true, |entry| may_matter(entry.path())) {
-                    _ = sender.send(entry);
-                }
-                WalkState::Continue
-            })
-        });
-        let mut entries: Vec<_> = found.try_iter().collect();
+        let mut entries = entries_of(&builder);
         entries.sort_by(|first, second| place_of(first).cmp(&place_of(second)));
         for entry in entries {
             match entry {
@@ -121,6 +115,24 @@ impl Tree {
             self.templates.push(entry.into_path());
         }
     }
+}
+
+/// At least those that may matter, in no order.
+fn entries_of(builder: &WalkBuilder) -> Vec<Result<DirEntry, ignore::Error>> {
+    let first: Vec<_> = builder.build().take(MIN_PARALLEL_ENTRIES).collect();
+    if first.len() < MIN_PARALLEL_ENTRIES {
+        return first;
+    }
+    let (sender, found) = mpsc::channel();
+    builder.build_parallel().run(|| {
+        Box::new(|entry| {
+            if entry.as_ref().map_or(true, |entry| may_matter(entry.path())) {
+                _ = sender.send(entry);
+            }
+            WalkState::Continue
+        })
+    });
+    found.try_iter().collect()
 }
 
 /// In a repository, ignore files above its top do not count. An unpacked archive has no top, but keeps its own.

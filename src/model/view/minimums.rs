@@ -1,7 +1,7 @@
 //! What each namespace's workloads take of its quotas at their fewest replicas. The sums follow each change to the
 //! view, so that no review adds up a namespace. Only namespaces with a quota have any.
 
-use std::sync::Arc;
+use std::{cell::LazyCell, sync::Arc};
 
 use foldhash::HashMap;
 
@@ -92,21 +92,24 @@ impl Minimums {
         self.0.contains_key(namespace)
     }
 
-    /// The sum but for one workload, and with another as `sight` has it. Zero for a key that is not summed.
-    pub(super) fn sum(
-        &self,
-        sight: Sight,
+    /// The sums but for one workload, and with another as `sight` has it. A key that is not summed gives zero.
+    pub(super) fn sums<'a>(
+        &'a self,
+        sight: Sight<'a>,
         namespace: &str,
-        key: QuotaKey,
-        without: Option<&Entry>,
-        changed: Option<&Entry>,
-    ) -> Quantity {
-        let at = SUMMED.iter().position(|summed| *summed == key);
-        let Some((sums, at)) = self.0.get(namespace).zip(at) else { return Quantity::ZERO };
+        without: Option<&'a Entry>,
+        changed: Option<&'a Entry>,
+    ) -> impl Fn(QuotaKey) -> Quantity + use<'a> {
+        let sums = self.0.get(namespace);
         let changed = changed.filter(|changed| without.is_none_or(|without| !without.is_version_of(changed)));
-        let counted = without.iter().chain(&changed).filter_map(|it| sums.parts.get(&(it.kind.kind, it.name.clone())));
-        let rest = counted.fold(sums.totals[at], |sum, part| sum.saturating_sub(part.amount(key)));
-        changed.and_then(|changed| Part::of(sight, changed)).map_or(rest, |part| rest.saturating_add(part.amount(key)))
+        let counted = [without, changed].map(|entry| sums?.parts.get(&(entry?.kind.kind, entry?.name.clone())));
+        let added = LazyCell::new(move || Part::of(sight, changed?));
+        move |key| {
+            let at = SUMMED.iter().position(|summed| *summed == key);
+            let Some((sums, at)) = sums.zip(at) else { return Quantity::ZERO };
+            let rest = counted.iter().flatten().fold(sums.totals[at], |sum, part| sum.saturating_sub(part.amount(key)));
+            added.as_ref().map_or(rest, |part| rest.saturating_add(part.amount(key)))
+        }
     }
 
     /// `changed` has just entered or left the view.

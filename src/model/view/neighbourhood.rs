@@ -159,10 +159,10 @@ impl<'a> Neighbourhood<'a> {
     }
 
     /// What the workloads take of a quota at their fewest replicas, at the least.
-    pub fn sum_of_minimums(&self, key: QuotaKey, without: Option<&Entry>) -> Quantity {
+    pub fn sums_of_minimums(&self, without: Option<&'a Entry>) -> impl Fn(QuotaKey) -> Quantity + use<'a> {
         let sight = Sight { view: self.view, overlay: self.overlay, minimums: self.minimums };
         let changed = self.overlay.map(|overlay| overlay.object).filter(|object| object.kind.role == Role::Workload);
-        self.minimums.sum(sight, self.namespace, key, without, changed)
+        self.minimums.sums(sight, self.namespace, without, changed)
     }
 
     /// The versions of a metrics API.
