@@ -39,6 +39,8 @@ enum Section {
     Guardrails,
     /// The latency that a webhook adds to a create
     Create,
+    /// The latency that the chart adds to a Deployment's update and to an HPA's create
+    Deploy,
     /// Reviews, memory, a relist and the audit, with 20,000 objects in one namespace
     Crowded,
     /// The server, `check --cluster` and `explain --cluster` with 200,000 objects
@@ -57,6 +59,7 @@ impl Section {
             Self::Families => (&["h2load", "taskset"], sections::families::run),
             Self::Guardrails => (&["h2load", "taskset"], sections::guardrails::run),
             Self::Create => (&["opa"], sections::create::run),
+            Self::Deploy => (&["helm"], sections::deploy::run),
             Self::Crowded => (&["h2load", "taskset", "chrt", "time"], sections::crowded::run),
             Self::Memory => (&["time"], sections::memory::run),
             Self::Conftest => (&["time", "conftest"], sections::conftest::run),

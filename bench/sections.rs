@@ -3,6 +3,7 @@
 pub mod conftest;
 pub mod create;
 pub mod crowded;
+pub mod deploy;
 pub mod families;
 pub mod files;
 pub mod guardrails;

@@ -104,19 +104,34 @@ pub static NOT_FULLY_EXAMINED: Rule = Rule {
     "},
 };
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Rules {
+    All,
+    /// Those that the write of a workload, a budget, a quota or a LimitRange can set off.
+    AboutTargets,
+}
+
 pub fn check(subject: &Subject, findings: &mut Findings) {
+    run(Rules::All, subject, findings);
+}
+
+fn run(rules: Rules, subject: &Subject, findings: &mut Findings) {
     if lineage::is_judged_through_maker(subject) {
         return;
     }
     // The rules that can refuse come first, so that the others cannot use up their steps.
-    hpa_names::check(subject, findings);
+    if rules == Rules::All {
+        hpa_names::check(subject, findings);
+    }
     let targets = subject.scaled_objects();
     for target in &targets {
         conflicts::check(subject, target, findings);
     }
-    existence::check(subject, findings);
-    supplies::check_authentications(subject, findings);
-    metrics_apis::check(subject, findings);
+    if rules == Rules::All {
+        existence::check(subject, findings);
+        supplies::check_authentications(subject, findings);
+        metrics_apis::check(subject, findings);
+    }
     for target in &targets {
         target.entry.inspect(|entry| subject.neighbourhood.note_if_unread(entry));
         if !subject.neighbourhood.spend(subject.claims.size()) {

@@ -55,8 +55,10 @@ pub fn run() -> Result<()> {
     let worst = ratios.into_iter().fold(f64::INFINITY, f64::min);
     let memory = peaks[0] as f64 / peaks[1] as f64;
     println!();
-    target("10× less CPU than OPA on the geometric mean", times(mean), mean >= 10.0);
-    target("8× less CPU in the worst cell", times(worst), worst >= 8.0);
+    target("18× less CPU than OPA on the geometric mean", times(mean), mean >= 18.0);
+    target("12× less CPU in the worst cell", times(worst), worst >= 12.0);
+    let over_floor = cells.iter().map(|(.., [_, ours, floor])| ours.cpu_over(floor)).fold(0.0, f64::max);
+    target("Each cell within twice the floor", times(over_floor), over_floor <= 2.0);
     target("3× less memory", times(memory), memory >= 3.0);
 
     let groups =

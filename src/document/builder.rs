@@ -30,7 +30,7 @@ pub struct Builder {
     document: Document,
     pub author: Author,
     /// The maps and lists not yet closed, each with its count of children.
-    open: SmallVec<[(u32, u32); 16]>,
+    open: Vec<(u32, u32)>,
     /// While an object's `status` is open, how many maps and lists are, with it.
     status_depth: Option<usize>,
     key: Span,
@@ -42,7 +42,14 @@ impl Builder {
     pub fn new(author: Author, source_bytes: usize) -> Self {
         let bytes = source_bytes.min(1 << 18);
         let document = Document { nodes: Vec::with_capacity(bytes / 48), text: String::with_capacity(bytes / 3) };
-        Self { document, author, open: SmallVec::new(), status_depth: None, key: Span::default(), key_source: None }
+        Self {
+            document,
+            author,
+            open: Vec::with_capacity(16),
+            status_depth: None,
+            key: Span::default(),
+            key_source: None,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -74,7 +81,7 @@ impl Builder {
 
     /// What the rules read under `key` here. The rest is most of a stored object's bytes. It is hidden in every
     /// format, so a parser may as well skip it.
-    #[inline]
+    #[inline(always)]
     pub fn kept_under(&self, key: &str) -> Kept {
         match key {
             "managedFields" if self.key_above(0) == Some("metadata") => Kept::Nothing,
@@ -114,7 +121,7 @@ impl Builder {
         self.push(if is_placeholder { Shape::Placeholder } else { shape }, text, source);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn open(&mut self, shape: Shape, source: Range<usize>) -> Result<(), SyntaxError> {
         if self.open.len() >= MAX_DEPTH {
             return Err(too_deep(source.start));
@@ -129,7 +136,7 @@ impl Builder {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn close(&mut self) {
         self.status_depth.take_if(|depth| *depth == self.open.len());
         let Some((index, _)) = self.open.pop() else { return };

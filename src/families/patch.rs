@@ -69,7 +69,8 @@ impl<'a> Patch<'a> {
         for &(key, own) in defaults {
             match map.get_mut(key) {
                 Some(Value::String(text)) if self.overruled.is_empty() => own.clone_into(text),
-                _ => _ = map.insert(key.into(), self.default_for(item, key, own)),
+                Some(value) => *value = self.default_for(item, key, own),
+                None => _ = map.insert(key.into(), self.default_for(item, key, own)),
             }
         }
         if map.len() > defaults.len() {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::{
-    NOT_FULLY_EXAMINED, borrowed_templates, bounds, conflicts, containers, disruption, goals, quotas, selectors,
+    NOT_FULLY_EXAMINED, Rules, borrowed_templates, bounds, conflicts, containers, disruption, goals, quotas, selectors,
     sizing,
     subject::{Subject, steps_for},
     targets, volumes,
@@ -126,7 +126,7 @@ impl<'a> Change<'a> {
         let neighbourhood = Neighbourhood::new(sight, &autoscaler.namespace, steps);
         let mut findings = Findings::default();
         if let Some(subject) = Subject::new(autoscaler, &neighbourhood, self.quota_share) {
-            super::check(&subject, &mut findings);
+            super::run(Rules::AboutTargets, &subject, &mut findings);
         }
         self.around.spend(STEPS_PER_AUTOSCALER + steps - neighbourhood.steps_left());
         findings.into_iter().filter(|finding| self.advice(finding.rule).is_some()).collect()

@@ -84,7 +84,12 @@ impl Selector {
     }
 
     pub fn matches(&self, labels: &Labels) -> bool {
-        self.labels.iter().all(|(key, value)| labels.get(key) == Some(value))
+        // A label that is stored once is found by its address.
+        let has = |label: &Arc<Label>| {
+            labels.0.iter().take(8).any(|other| Arc::ptr_eq(label, other))
+                || labels.get(&label.key) == Some(&label.value)
+        };
+        self.labels.0.iter().all(has)
             && self.expressions.iter().all(|Requirement { key, test }| {
                 let value = labels.get(key);
                 let is_among = |values: &[Name]| value.is_some_and(|value| values.iter().any(|listed| listed == value));

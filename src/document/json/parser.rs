@@ -83,7 +83,7 @@ fn end_of_brackets(json: &[u8], start: usize, [open, close]: [u8; 2]) -> Option<
     let (mut depth, mut outside) = (1, start + 1);
     while depth > 0 {
         let bracket = outside + memchr::memchr2(open, close, json.get(outside..)?)?;
-        if count_quotes(json, outside..bracket) % 2 == 1 {
+        if has_odd_quotes(json, outside..bracket) {
             outside = end_of_string(json, bracket)?;
         } else {
             depth += if json[bracket] == open { 1 } else { -1 };
@@ -93,22 +93,27 @@ fn end_of_brackets(json: &[u8], start: usize, [open, close]: [u8; 2]) -> Option<
     Some(outside)
 }
 
-fn count_quotes(json: &[u8], range: Range<usize>) -> u32 {
+fn has_odd_quotes(json: &[u8], range: Range<usize>) -> bool {
     let in_block = |start: usize| quotes_in_block(json, start) << BLOCK.saturating_sub(range.end - start);
-    range.clone().step_by(BLOCK).map(|start| in_block(start).count_ones()).sum()
+    let unpaired = range.clone().step_by(BLOCK).fold(0, |unpaired, start| unpaired ^ in_block(start));
+    unpaired.count_ones() % 2 == 1
 }
 
 /// One bit for each byte from `start` on, set where a quote opens or closes a string.
 #[inline(always)]
 fn quotes_in_block(json: &[u8], start: usize) -> u32 {
-    let find = |byte: u8, back: usize| {
-        let block = json.get(start.checked_sub(back)?..)?.first_chunk()?;
-        Some(u8x32::from_array(*block).simd_eq(u8x32::splat(byte)).to_bitmask())
+    let window = start.checked_sub(2).and_then(|before| json.get(before..)?.first_chunk::<{ BLOCK + 2 }>());
+    let Some(window) = window else { return quotes_one_by_one(json, start) };
+    let is = |byte: u8, back: usize| {
+        let block = window[2 - back..].first_chunk().copied().unwrap_or_default();
+        u8x32::from_array(block).simd_eq(u8x32::splat(byte))
     };
-    match (find(b'"', 0), find(b'\\', 1), find(b'\\', 2)) {
-        // After two backslashes, a quote needs a longer look back.
-        (Some(quotes), Some(escaped), Some(twice)) if quotes & escaped & twice == 0 => quotes & !escaped,
-        _ => quotes_one_by_one(json, start),
+    let (quotes, escaped) = (is(b'"', 0), is(b'\\', 1));
+    // After two backslashes, a quote needs a longer look back.
+    if (quotes & escaped & is(b'\\', 2)).any() {
+        quotes_one_by_one(json, start)
+    } else {
+        (quotes & !escaped).to_bitmask()
     }
 }
 
