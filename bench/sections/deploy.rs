@@ -18,6 +18,9 @@ const WRITES: usize = 1000;
 /// The first has scalegate switched off by its label.
 const NAMESPACES: [&str; 2] = ["unguarded", "guarded"];
 
+/// Makes the write of some number in a namespace.
+type Write<'a> = &'a dyn Fn(&str, usize) -> Reply;
+
 pub fn run() -> Result<()> {
     let cluster = servers::cluster()?;
     chart::install(&cluster, &[]).success();
@@ -55,7 +58,7 @@ pub fn run() -> Result<()> {
             json!({"metadata": {"namespace": namespace, "name": name}, "spec": {"scaleTargetRef": {"name": name}}});
         cluster.create(&objects::with(hpa.clone(), change))
     };
-    let writes: [(_, &dyn Fn(&str, usize) -> Reply); 3] = [
+    let writes: [(_, Write); 3] = [
         ("A Deployment gets a new image", &new_image),
         ("A Deployment gets a new cpu request", &new_request),
         ("An HPA is created", &new_hpa),
@@ -81,7 +84,7 @@ fn change_container(cluster: &Cluster, deployment: &Value, namespace: &str, chan
 }
 
 /// The namespaces take turns, so that a noisy moment hits them alike.
-fn median_times(write: &dyn Fn(&str, usize) -> Reply) -> Result<[Duration; 2]> {
+fn median_times(write: Write) -> Result<[Duration; 2]> {
     let mut times = NAMESPACES.map(|_| Vec::new());
     for number in 0..WARM_UP + WRITES {
         for (namespace, times) in NAMESPACES.iter().zip(&mut times) {
