@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use kube::{
     Api, Client,
-    api::{ApiResource, ListParams, ObjectMeta},
+    api::{ApiResource, ListParams, ObjectList, ObjectMeta, Request},
 };
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-/// A page is in memory three times while it is decoded, and a Deployment can be tens of kilobytes.
+/// A page is in memory twice while it is decoded, and a Deployment can be tens of kilobytes.
 const PAGE_SIZE: u32 = 64;
 
 /// An object from the API server. It always decodes, so no single object can stop a watch.
@@ -30,6 +30,9 @@ pub struct Stored {
     pub document: Document,
     pub json_bytes: usize,
 }
+
+/// Decodes each object when it is asked for, since a document can be several times the size of its JSON.
+pub type Page = std::iter::Map<std::vec::IntoIter<Box<RawValue>>, fn(Box<RawValue>) -> Stored>;
 
 /// One list of a kind, read page by page.
 pub struct Listing {
@@ -67,29 +70,35 @@ impl Listing {
         Self { api: api(client, kind, namespace), params, resource_version: String::new(), has_ended: false }
     }
 
-    pub async fn next_page(&mut self) -> Result<Option<Vec<Stored>>, Failure> {
+    pub async fn next_page(&mut self) -> Result<Option<Page>, Failure> {
         if self.has_ended {
             return Ok(None);
         }
-        let page = answer(self.api.list(&self.params)).await?;
+        let request = Request::new(self.api.resource_url()).list(&self.params).map_err(Failure::other)?;
+        let page: ObjectList<Box<RawValue>> = answer(self.api.clone().into_client().request(request)).await?;
         self.resource_version = page.metadata.resource_version.unwrap_or_default();
         self.params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
         self.has_ended = self.params.continue_token.is_none();
-        Ok(Some(page.items))
+        Ok(Some(page.items.into_iter().map(|raw| Stored::decode(&raw))))
     }
 }
 
 impl<'de> Deserialize<'de> for Stored {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Box::<RawValue>::deserialize(deserializer).map(|raw| Self::decode(&raw))
+    }
+}
+
+impl Stored {
+    fn decode(raw: &RawValue) -> Self {
         #[derive(Deserialize)]
         struct Header {
             metadata: ObjectMeta,
         }
-        let raw = Box::<RawValue>::deserialize(deserializer)?;
         let json_bytes = raw.get().len();
         let Some(document) = json::read_stored(raw.get().as_bytes()) else {
             let metadata = serde_json::from_str::<Header>(raw.get()).map(|header| header.metadata).unwrap_or_default();
-            return Ok(Self { metadata, document: Document::default(), json_bytes });
+            return Self { metadata, document: Document::default(), json_bytes };
         };
         let text = |key| document.root().get("metadata").get(key).text().map(String::from);
         let metadata = ObjectMeta {
@@ -98,7 +107,7 @@ impl<'de> Deserialize<'de> for Stored {
             resource_version: text("resourceVersion"),
             ..ObjectMeta::default()
         };
-        Ok(Self { metadata, document, json_bytes })
+        Self { metadata, document, json_bytes }
     }
 }
 

@@ -10,7 +10,7 @@ use super::{
     connection::Cluster,
     discovery::Discovery,
     failure::{Failure, answer},
-    listing::{self, Listing, Stored},
+    listing::{self, Listing, Page, Stored},
 };
 use crate::{
     engine::{Engine, Inspection, Report},
@@ -66,7 +66,7 @@ struct Reader<'a, P> {
 
 struct Begun {
     listing: Listing,
-    first_page: Result<Option<Vec<Stored>>, Failure>,
+    first_page: Result<Option<Page>, Failure>,
 }
 
 impl Begun {

@@ -7,7 +7,6 @@ use base64::{
     engine::{Simd, general_purpose::PAD},
 };
 use serde::Serialize;
-use serde_json::json;
 
 use super::review::Answer;
 use crate::{
@@ -37,9 +36,33 @@ struct Response<'a> {
     uid: &'a str,
     allowed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    status: Option<serde_json::Value>,
+    status: Option<Status<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Status<'a> {
+    status: &'a str,
+    code: u16,
+    reason: &'a str,
+    message: String,
+    details: Details<'a>,
+}
+
+#[derive(Serialize)]
+struct Details<'a> {
+    group: &'a str,
+    kind: &'a str,
+    name: &'a str,
+    causes: Vec<Cause<'a>>,
+}
+
+#[derive(Serialize)]
+struct Cause<'a> {
+    reason: &'a str,
+    field: &'a str,
+    message: String,
 }
 
 static BASE64: LazyLock<Simd> = LazyLock::new(|| Simd::standard(PAD));
@@ -71,7 +94,7 @@ impl Answer {
     }
 
     /// The same shape as the API server's own refusal, which kubectl prints as a list.
-    fn refusal(&self) -> serde_json::Value {
+    fn refusal(&self) -> Status<'_> {
         let (header, errors) = (&self.header, || self.report.with(Severity::Error));
         let total = errors().count();
         let shown = if total > MAX_CAUSES { MAX_CAUSES - 1 } else { total };
@@ -87,16 +110,14 @@ impl Answer {
             causes.iter().take(MAX_ERRORS_IN_MESSAGE).map(|(field, text)| format!("{field}: {text}")).collect();
         summary.extend(errors().nth(summary.len()).map(|next| left_out(next, total - summary.len())));
         causes.extend(errors().nth(shown).map(|next| (next.finding.field.as_str(), left_out(next, total - shown))));
-        let causes = causes
-            .into_iter()
-            .map(|(field, message)| json!({"reason": "FieldValueInvalid", "field": field, "message": message}));
-        json!({
-            "status": "Failure",
-            "code": 422,
-            "reason": "Invalid",
-            "message": format!("{} {} is invalid: {}", header.kind, quoted(&header.name), summary.join(" * ")),
-            "details": {"group": *header.group, "kind": *header.kind, "name": *header.name, "causes": causes.collect::<Vec<_>>()},
-        })
+        let causes = causes.into_iter().map(|(field, message)| Cause { reason: "FieldValueInvalid", field, message });
+        Status {
+            status: "Failure",
+            code: 422,
+            reason: "Invalid",
+            message: format!("{} {} is invalid: {}", header.kind, quoted(&header.name), summary.join(" * ")),
+            details: Details { group: &header.group, kind: &header.kind, name: &header.name, causes: causes.collect() },
+        }
     }
 }
 
