@@ -137,7 +137,9 @@ impl BodyAllowance {
         let mut paid = declared.unwrap_or(SMALL_BODY_BYTES);
         let mut share = self.reserve(exchange, paid).await?;
         while let Some(frame) = unless_revoked(share.as_ref(), body.frame()).await? {
-            let Ok(data) = frame.map_err(|_| BodyError::Broken)?.into_data() else { continue };
+            // If we broke it off ourselves, the caller should hear that it may try again.
+            let cut_off = |_| if exchange.is_dismissed() { BodyError::Overloaded } else { BodyError::Broken };
+            let Ok(data) = frame.map_err(cut_off)?.into_data() else { continue };
             length += data.len();
             if length > MAX_SENT_BYTES {
                 return Err(BodyError::TooLarge);

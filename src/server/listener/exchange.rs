@@ -90,6 +90,11 @@ impl Exchange {
         self.held.connection.seat.address
     }
 
+    /// Whether the connection had to give up its place, which also breaks off its bodies.
+    pub fn is_dismissed(&self) -> bool {
+        self.held.connection.seat.dismissal.is_given()
+    }
+
     /// From here on the connection does not count as stalled.
     pub fn note_whole_body(&self) {
         if self.held.connection.seat.take(Load { reviews: 1, ..Load::default() }) {
