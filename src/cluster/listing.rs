@@ -18,8 +18,11 @@ use crate::{
     },
 };
 
-/// A page is in memory twice while it is decoded, and a Deployment can be tens of kilobytes.
-const PAGE_SIZE: u32 = 64;
+/// A page is in memory twice while it is decoded, and one object can be megabytes. So the first page is short, and each
+/// page's largest object sets the length of the next.
+const FIRST_PAGE_LENGTH: u32 = 8;
+pub const MAX_PAGE_LENGTH: u32 = 64;
+const PAGE_BYTES: usize = 4 << 20;
 
 /// An object from the API server. It always decodes, so no single object can stop a watch.
 #[derive(Clone, Debug)]
@@ -63,7 +66,7 @@ pub fn api(client: Client, kind: &ApiKind, namespace: Option<&str>) -> Api<Store
 
 impl Listing {
     pub fn new(client: Client, kind: &ApiKind, namespace: Option<&str>) -> Self {
-        let mut params = ListParams::default().limit(PAGE_SIZE);
+        let mut params = ListParams::default().limit(FIRST_PAGE_LENGTH);
         if let Scope::OneObject { name, .. } = kind.scope {
             params.field_selector = Some(format!("metadata.name={name}"));
         }
@@ -79,6 +82,8 @@ impl Listing {
         self.resource_version = page.metadata.resource_version.unwrap_or_default();
         self.params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
         self.has_ended = self.params.continue_token.is_none();
+        let largest = page.items.iter().map(|raw| raw.get().len()).max().unwrap_or(1);
+        self.params.limit = Some(((PAGE_BYTES / largest) as u32).clamp(1, MAX_PAGE_LENGTH));
         Ok(Some(page.items.into_iter().map(|raw| Stored::decode(&raw))))
     }
 }

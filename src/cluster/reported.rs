@@ -8,7 +8,7 @@ use serde_json::{Value, value::RawValue};
 use super::{
     connection::Cluster,
     failure::{Failure, answer},
-    listing::{Listing, Stored},
+    listing::{Listing, MAX_PAGE_LENGTH, Stored},
 };
 use crate::model::kind::ApiKind;
 
@@ -52,6 +52,7 @@ impl<'a> StatusReader<'a> {
         let mut listing = Listing::new(self.client.clone(), kind, namespace);
         while let Some(page) = self.page(&listing).await? {
             take(&page.items)?;
+            listing.params.limit = Some(MAX_PAGE_LENGTH);
             listing.params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
             if listing.params.continue_token.is_none() {
                 break;
