@@ -21,7 +21,7 @@ use crate::{
 /// A page is in memory twice while it is decoded, and one object can be megabytes. So the first page is short, and each
 /// page's largest object sets the length of the next.
 const FIRST_PAGE_LENGTH: u32 = 8;
-pub const MAX_PAGE_LENGTH: u32 = 64;
+const MAX_PAGE_LENGTH: u32 = 64;
 const PAGE_BYTES: usize = 4 << 20;
 
 /// An object from the API server. It always decodes, so no single object can stop a watch.
@@ -34,8 +34,8 @@ pub struct Stored {
     pub json_bytes: usize,
 }
 
-/// Decodes each object when it is asked for, since a document can be several times the size of its JSON.
-pub type Page = std::iter::Map<std::vec::IntoIter<Box<RawValue>>, fn(Box<RawValue>) -> Stored>;
+/// Objects that are yet to be decoded. Decode one at a time, since a document can be several times the size of its JSON.
+pub type Page = Vec<Box<RawValue>>;
 
 /// One list of a kind, read page by page.
 pub struct Listing {
@@ -84,7 +84,7 @@ impl Listing {
         self.has_ended = self.params.continue_token.is_none();
         let largest = page.items.iter().map(|raw| raw.get().len()).max().unwrap_or(1);
         self.params.limit = Some(((PAGE_BYTES / largest) as u32).clamp(1, MAX_PAGE_LENGTH));
-        Ok(Some(page.items.into_iter().map(|raw| Stored::decode(&raw))))
+        Ok(Some(page.items))
     }
 }
 
@@ -95,7 +95,7 @@ impl<'de> Deserialize<'de> for Stored {
 }
 
 impl Stored {
-    fn decode(raw: &RawValue) -> Self {
+    pub(super) fn decode(raw: &RawValue) -> Self {
         #[derive(Deserialize)]
         struct Header {
             metadata: ObjectMeta,

@@ -1,14 +1,14 @@
 //! Reads objects with the whole of their `status`, which a document leaves out.
 
 use anyhow::anyhow;
-use kube::{Client, api::Request};
-use serde::{Deserialize, Deserializer};
+use kube::Client;
+use serde::Deserialize;
 use serde_json::{Value, value::RawValue};
 
 use super::{
     connection::Cluster,
-    failure::{Failure, answer},
-    listing::{Listing, MAX_PAGE_LENGTH, Stored},
+    failure::Failure,
+    listing::{Listing, Stored},
 };
 use crate::model::kind::ApiKind;
 
@@ -23,12 +23,6 @@ pub struct StatusReader<'a> {
     client: Client,
 }
 
-#[derive(Deserialize)]
-struct Page {
-    metadata: kube::core::ListMeta,
-    items: Vec<Reported>,
-}
-
 impl<'a> StatusReader<'a> {
     pub fn new(cluster: &'a Cluster) -> anyhow::Result<Self> {
         Ok(Self { cluster, client: cluster.client()? })
@@ -39,7 +33,7 @@ impl<'a> StatusReader<'a> {
         let mut listing = Listing::new(self.client.clone(), kind, Some(namespace));
         // A list of one needs no right beyond those that the view took.
         listing.params.field_selector = Some(format!("metadata.name={name}"));
-        Ok(self.page(&listing).await?.and_then(|mut page| page.items.pop()))
+        Ok(self.next_page(&mut listing).await?.and_then(|mut page| page.pop()))
     }
 
     /// Holds one page at a time.
@@ -50,37 +44,30 @@ impl<'a> StatusReader<'a> {
         mut take: impl FnMut(&[Reported]) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
         let mut listing = Listing::new(self.client.clone(), kind, namespace);
-        while let Some(page) = self.page(&listing).await? {
-            take(&page.items)?;
-            listing.params.limit = Some(MAX_PAGE_LENGTH);
-            listing.params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
-            if listing.params.continue_token.is_none() {
-                break;
-            }
+        while let Some(page) = self.next_page(&mut listing).await? {
+            take(&page)?;
         }
         Ok(())
     }
 
-    async fn page(&self, listing: &Listing) -> anyhow::Result<Option<Page>> {
-        let request = Request::new(listing.api.resource_url()).list(&listing.params)?;
-        match answer(self.client.request(request)).await {
-            Ok(page) => Ok(Some(page)),
+    async fn next_page(&self, listing: &mut Listing) -> anyhow::Result<Option<Vec<Reported>>> {
+        match listing.next_page().await {
+            Ok(page) => Ok(page.map(|page| page.iter().map(|raw| Reported::decode(raw)).collect())),
             Err(Failure::NotFound | Failure::Forbidden(_)) => Ok(None),
             Err(cause) => Err(anyhow!("cannot read {}: {cause}", self.cluster)),
         }
     }
 }
 
-impl<'de> Deserialize<'de> for Reported {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+impl Reported {
+    fn decode(raw: &RawValue) -> Self {
         #[derive(Default, Deserialize)]
         #[serde(default)]
         struct Report {
             status: Value,
         }
-        let raw = Box::<RawValue>::deserialize(deserializer)?;
         // A status that nests too deep is none.
         let Report { status } = serde_json::from_str(raw.get()).unwrap_or_default();
-        Ok(Self { stored: serde_json::from_str(raw.get()).map_err(serde::de::Error::custom)?, status })
+        Self { stored: Stored::decode(raw), status }
     }
 }

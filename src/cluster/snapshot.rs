@@ -199,7 +199,8 @@ impl<P: FnMut(&Kind, usize)> Reader<'_, P> {
         let mut next_page = first_page?;
         while let Some(page) = next_page {
             self.count += page.len();
-            for stored in page {
+            for raw in page {
+                let stored = Stored::decode(&raw);
                 let settings = kind.settings_in(&self.snapshot.view);
                 let Inspection { entry, report, model } =
                     self.engine.inspect(kind, &stored.object(), settings, Origin::Cluster);

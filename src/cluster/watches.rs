@@ -181,8 +181,8 @@ impl Watches {
         let mut shard = Shard::new(kind.api, Coverage::Complete);
         let mut listing = Listing::new(self.client.clone(), kind.api, None);
         while let Some(page) = listing.next_page().await? {
-            for stored in page {
-                let entry = self.entry(kind, stored).await?;
+            for raw in page {
+                let entry = self.entry(kind, Stored::decode(&raw)).await?;
                 // An unchanged entry is shared, so a relist needs little memory.
                 shard.insert(self.known_copy(&entry).unwrap_or(entry));
             }

@@ -189,6 +189,11 @@ pub enum Choice {
 }
 
 impl Target {
+    /// The object that it names, unless it selects by labels.
+    pub fn reference(&self) -> Option<Reference> {
+        if let Choice::Named(name) = &self.choice { Some(self.named(name)) } else { None }
+    }
+
     pub fn named(&self, name: &Name) -> Reference {
         Reference { kind: GroupKind::clone(&self.kind), name: name.clone() }
     }

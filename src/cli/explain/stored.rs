@@ -24,7 +24,6 @@ use crate::{
     engine::{Engine, Inspection, maker_in},
     families::{self, Kind, MADE_KINDS, Scenario, Status},
     model::{
-        claims::Choice,
         kind::{ApiKind, Reference, Role},
         view::{Coverage, Entry, Neighbourhood, Origin, View},
     },
@@ -141,9 +140,7 @@ impl<'a> Explainer<'a> {
     }
 
     fn target_of(&self, autoscaler: &Entry) -> Option<(&'static ApiKind, Reference, i64)> {
-        let target = &autoscaler.claims()?.target;
-        let Choice::Named(name) = &target.choice else { return None };
-        let reference = target.named(name);
+        let reference = autoscaler.claims()?.target.reference()?;
         let entry = self.around(&autoscaler.namespace).get(&reference)?;
         Some((entry.kind, reference, entry.workload()?.replicas?))
     }

@@ -104,14 +104,14 @@ impl Tree {
             if entry.path_is_symlink() && is_manifest(path) && !path.exists() {
                 self.dangling_links.push(entry.into_path());
             }
-        } else if KUSTOMIZATION_NAMES.iter().any(|name| entry.file_name() == *name) {
+        } else if is_kustomization(path) {
             self.kustomizations.extend(path.parent().map(Path::to_owned));
         } else if is_manifest(path) {
             if entry.file_name() == CHART_NAME {
                 self.charts.extend(path.parent().map(Path::to_owned));
             }
             self.inputs.push(Input::Found(entry.into_path()));
-        } else if is_template(path) {
+        } else if has_template_suffix(path) {
             self.templates.push(entry.into_path());
         }
     }
@@ -158,10 +158,14 @@ fn is_tooling(entry: &DirEntry) -> bool {
 }
 
 fn may_matter(path: &Path) -> bool {
-    is_manifest(path) || is_template(path) || KUSTOMIZATION_NAMES.iter().any(|name| path.ends_with(name))
+    is_manifest(path) || has_template_suffix(path) || is_kustomization(path)
 }
 
-fn is_template(path: &Path) -> bool {
+fn is_kustomization(path: &Path) -> bool {
+    KUSTOMIZATION_NAMES.iter().any(|name| path.ends_with(name))
+}
+
+fn has_template_suffix(path: &Path) -> bool {
     path.extension().is_some_and(|extension| ["tpl", "tmpl", "template", "j2"].iter().any(|known| extension == *known))
 }
 

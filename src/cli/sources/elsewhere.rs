@@ -10,7 +10,6 @@ use crate::{
     cli::input::Reading,
     families::Kind,
     model::{
-        claims::Choice,
         kind::{Reference, Role},
         view::Entry,
     },
@@ -134,7 +133,5 @@ impl<'a> Elsewhere<'a> {
 
 /// The workload that an autoscaler names, unless it makes that workload itself.
 pub fn named_target(entry: &Entry) -> Option<Reference> {
-    let target = &entry.claims().filter(|claims| claims.makes.is_none())?.target;
-    let Choice::Named(name) = &target.choice else { return None };
-    Some(target.named(name))
+    entry.claims().filter(|claims| claims.makes.is_none())?.target.reference()
 }
