@@ -20,6 +20,7 @@ mod neighbours;
 mod patch;
 mod pod;
 mod reader;
+mod redaction;
 pub mod simple;
 mod status;
 mod surge;

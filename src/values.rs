@@ -1,5 +1,6 @@
 //! Scalar types, each read exactly as the Go program that will consume it reads it.
 
+mod byte_set;
 mod decimal;
 mod duration;
 mod field_path;
@@ -12,6 +13,7 @@ mod shared;
 mod tally;
 pub mod text;
 
+pub use byte_set::ByteSet;
 pub use duration::{Duration, DurationError};
 pub use field_path::{FieldPath, Step};
 pub use quantity::{Quantity, QuantityError};

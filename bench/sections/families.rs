@@ -9,9 +9,11 @@ use crate::load::{Load, compare};
 use crate::manifests::{App, Family, USUAL_CONTAINERS};
 use crate::review;
 use crate::servers::{self, ON_SERVER_CORE, Server, Servers};
-use crate::table::{head, micros, number, row};
+use crate::table::{head, micros, number, row, target, times};
 
 const ROUNDS: usize = 3;
+/// The table's few rounds leave a ratio uncertain by a fifth, which is too much to hold it against a target.
+const TARGET_ROUNDS: usize = 41;
 const ROUND_LENGTH: Duration = Duration::from_millis(120);
 
 pub fn run() -> Result<()> {
@@ -53,5 +55,12 @@ pub fn run() -> Result<()> {
             row![family.label(), size, verdict, number(bytes as f64 / 1e3), http1, with_cluster, http2, fresh];
         }
     }
+
+    let file = review::write(&App::new("web").autoscaler(Family::ScaledObject), "usual", &servers.folder)?;
+    let loads = [alone, floor].map(|endpoint| Load::new(endpoint, &file, Http1));
+    let [ours, floor] = compare(loads, TARGET_ROUNDS, ROUND_LENGTH)?;
+    let ratio = ours.cpu_over(&floor);
+    println!();
+    target("A usual ScaledObject's review costs at most 1.6× the floor", times(ratio), ratio <= 1.6);
     Ok(())
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use time::{OffsetDateTime, UtcOffset, format_description::well_known::Rfc3339};
 
-use super::explanation::span;
+use super::{explanation::span, redaction::redacted};
 use crate::values::{Quantity, text};
 
 /// Enough for a controller's reason with the error that it wraps.
@@ -83,7 +83,19 @@ impl<'a> Condition<'a> {
 
     /// The controller's own words, as `: MESSAGE (REASON)`, or nothing.
     pub fn cause(self) -> String {
-        let message = self.0["message"].as_str().unwrap_or_default().trim().trim_end_matches('.');
+        self.cause_with(self.message())
+    }
+
+    /// The same, for a controller that may repeat a credential.
+    pub fn redacted_cause(self) -> String {
+        self.cause_with(&redacted(self.message()))
+    }
+
+    fn message(self) -> &'a str {
+        self.0["message"].as_str().unwrap_or_default().trim().trim_end_matches('.')
+    }
+
+    fn cause_with(self, message: &str) -> String {
         match (text::shortened(message, MAX_MESSAGE_BYTES), text::plain(self.reason())) {
             _ if message.is_empty() && self.reason().is_empty() => String::new(),
             (_, reason) if message.is_empty() => format!(": {reason}"),

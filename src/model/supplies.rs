@@ -28,6 +28,8 @@ pub struct Need {
     pub what: Name,
     pub parameters: Box<[&'static str]>,
     pub variables: Box<[Name]>,
+    /// An authentication with a pod identity supplies it too.
+    pub is_met_by_identity: bool,
 }
 
 /// The parameters of an authentication, or the variables of an environment. Only their hashes are kept, since a
@@ -36,6 +38,8 @@ pub struct Need {
 pub struct Supplied(Option<Box<[u32]>>);
 
 impl Supplied {
+    /// Stands among an authentication's parameters for its pod identity.
+    pub const IDENTITY: &str = "<podIdentity>";
     /// It has names that we cannot see.
     pub const ANYTHING: Self = Self(None);
 

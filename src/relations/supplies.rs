@@ -13,7 +13,7 @@ use crate::{
         finding::{Finding, Findings},
         kind::Reference,
         rule::{Reach, Rule, Severity},
-        supplies::{Need, TriggerDemand},
+        supplies::{Need, Supplied, TriggerDemand},
         view::{Content, Coverage, Entry, Origin},
     },
     values::{
@@ -95,8 +95,8 @@ pub static SETTING_NOT_SUPPLIED: Rule = Rule {
     what: "A trigger expects a required setting from a TriggerAuthentication or an environment variable, and it is \
         not there.",
     why: "The trigger fails to start. scalegate reports this only if it can see every place that the trigger points \
-        to. It compares names, and never reads a Secret. So it assumes that `envFrom`, `filePath`, `oauth2` and a pod \
-        identity supply whatever is needed.",
+        to. It compares names, and never reads a Secret. So it assumes that `envFrom`, `filePath` and `oauth2` \
+        supply whatever is needed, and that a pod identity stands in for a cloud's own credentials.",
     bad: indoc! {"
         kind: ScaledObject
         spec:
@@ -127,13 +127,14 @@ pub fn check_needs(subject: &Subject, target: &Scaled, findings: &mut Findings) 
     let container = target.pod.and_then(|pod| pod.find(&demands.container));
     for TriggerDemand { authentication, needs } in &demands.triggers {
         let entry = authentication.as_ref().map(|(reference, _)| subject.neighbourhood.get(reference));
-        for Need { field, what, parameters, variables } in needs {
+        for Need { field, what, parameters, variables, is_met_by_identity } in needs {
             let mut lacks = Vec::new();
             if let (Some(entry), false) = (entry, parameters.is_empty()) {
                 let Some((entry, Content::Authentication(supplied))) = entry.map(|it| (it, &it.content)) else {
                     continue;
                 };
-                if parameters.iter().any(|parameter| supplied.may_have(parameter)) {
+                let identity = is_met_by_identity.then_some(&Supplied::IDENTITY);
+                if parameters.iter().chain(identity).any(|parameter| supplied.may_have(parameter)) {
                     continue;
                 }
                 lacks.push(format!("{entry} has no parameter {}", text::listed(parameters, "or")));
@@ -150,7 +151,8 @@ pub fn check_needs(subject: &Subject, target: &Scaled, findings: &mut Findings) 
                     target.reference
                 ));
             }
-            if !lacks.is_empty() {
+            // One absent setting is one mistake, however many needs it would meet.
+            if !lacks.is_empty() && findings.as_slice().last().is_none_or(|last| last.field != *field) {
                 let message = format!("the trigger needs {what}, and {}", lacks.join(", and "));
                 findings.add(
                     Finding::new(&SETTING_NOT_SUPPLIED, field, message, "add it there, or check its spelling")

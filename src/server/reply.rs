@@ -23,15 +23,6 @@ const MAX_WARNING_BYTES: usize = 256;
 const MAX_WARNINGS_BYTES: usize = 4096 - MAX_WARNING_BYTES;
 
 #[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Review<'a> {
-    api_version: &'a str,
-    kind: &'a str,
-    response: Response<'a>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
 struct Response<'a> {
     uid: &'a str,
     allowed: bool,
@@ -78,18 +69,19 @@ impl Answer {
             warnings: warnings(self),
         };
         let mut json = Vec::with_capacity(512 + self.patch.as_ref().map_or(0, |patch| patch.len() / 3 * 4));
+        // The envelope and base64 need no escaping. They are most of a usual reply, so they go past the serializer.
+        for part in [r#"{"apiVersion":""#, self.header.version, r#"","kind":"AdmissionReview","response":"#] {
+            json.extend_from_slice(part.as_bytes());
+        }
         // Strings, booleans and maps with string keys always serialize.
-        _ = serde_json::to_writer(
-            &mut json,
-            &Review { api_version: self.header.version, kind: "AdmissionReview", response },
-        );
-        // Base64 needs no escaping, and the patch is most of a reply, so it goes past the serializer.
+        _ = serde_json::to_writer(&mut json, &response);
         if let Some(patch) = &self.patch {
-            json.truncate(json.len() - "}}".len());
+            json.pop();
             json.extend_from_slice(br#","patchType":"JSONPatch","patch":""#);
             json.extend_from_slice(BASE64.encode(patch).as_bytes());
-            json.extend_from_slice(br#""}}"#);
+            json.extend_from_slice(br#""}"#);
         }
+        json.push(b'}');
         json
     }
 

@@ -6,12 +6,13 @@ use std::{
 };
 
 use super::{
-    Name, shared_name,
+    ByteSet, Name, shared_name,
     text::{one_line, shortened},
 };
 
 /// The longest annotation key: a 253-byte prefix, a slash and a 63-byte name.
 const MAX_KEY_BYTES: usize = 317;
+static IN_PLAIN_KEY: ByteSet = ByteSet::alphanumeric_and(b"-_");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step<'a> {
@@ -31,7 +32,7 @@ pub struct FieldPath {
 
 impl FieldPath {
     pub fn new<'a>(steps: impl IntoIterator<Item = Step<'a>>, node: u32) -> Self {
-        let mut text = String::with_capacity(64);
+        let mut text = String::with_capacity(128);
         for step in steps {
             match step {
                 Step::Key(key) if is_plain(key) => {
@@ -58,8 +59,7 @@ impl FieldPath {
 }
 
 fn is_plain(key: &str) -> bool {
-    (1..=MAX_KEY_BYTES).contains(&key.len())
-        && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_')
+    (1..=MAX_KEY_BYTES).contains(&key.len()) && key.bytes().all(|byte| IN_PLAIN_KEY.contains(byte))
 }
 
 fn is_index(part: &str) -> bool {

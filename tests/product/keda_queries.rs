@@ -15,8 +15,33 @@ fn judge(query: &str) -> Verdict {
 
 #[test]
 fn common_slips_are_found() {
-    let slips = ["sum(x{a=b})", "sum(x{a='b' c='d'})", "sum(x) sum(y)", "sum(x) by pod", "sum(x) or", "rate(x[5 min])"];
-    slips.into_iter().for_each(|query| assert_eq!(judge(query), warned("malformed-query"), "{query}"));
+    for query in [
+        "sum(x{a=b})",
+        "sum(x{a=“b”})",
+        r#"sum(x{a=\"b\"})"#,
+        "sum(x{a=='b'})",
+        "sum(x{a:'b'})",
+        "sum(x{a='b' c='d'})",
+        "sum(x{a='b)",
+        "sum(x) sum(y)",
+        "sum(x y)",
+        "sum(x) by pod",
+        "sum(x) or",
+        "sum(x) * / 2",
+        "sum(x]",
+        "rate(x[5 min])",
+        "rate(x[5min])",
+        "rate(x[])",
+    ] {
+        assert_eq!(judge(query), warned("malformed-query"), "{query}");
+    }
+}
+
+#[test]
+fn a_grouping_is_seen_through_rounding_and_scaling() {
+    for query in ["ceil(sum by (pod) (x) / 2)", "100 * sum(x) by (pod)", "sum by (pod) (withdrawals_total)"] {
+        assert_eq!(judge(query), warned("query-of-several-series"), "{query}");
+    }
 }
 
 #[test]
@@ -30,6 +55,11 @@ fn valid_queries_of_any_dialect_are_clean() {
         "WITH (job = 'web') sum(x{a=job})",
         "sum(x{\"a.b\"=\"c\"}[$__rate_interval])",
         "sum by (a) (sum(x))",
+        "ceil(sum by (a) (x)) / ceil(scalar(y))",
+        "ceil(sum by (app) (x{app='web'}))",
+        "sum by (pod) (topk(1, x))",
+        "sum(x offset 5m unless y) / on () group_left z # a comment's bracket (",
+        "sum(count_over_time({app='web'} | json | unwrap bytes [5m]))",
     ] {
         assert_eq!(judge(query), clean(), "{query}");
     }

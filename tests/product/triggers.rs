@@ -4,7 +4,7 @@ use scalegate::document::yaml;
 use serde_json::{Value, json};
 
 use crate::{
-    gate::{Gate, clean, command, list, warned},
+    gate::{Gate, clean, command, list, refused, warned},
     support::{
         objects::{self, with},
         process::run,
@@ -14,6 +14,9 @@ use crate::{
 
 const KAFKA: &str = "kafka, metadata: {bootstrapServers: 'kafka:9092', consumerGroup: web";
 const PROMETHEUS: &str = "prometheus, metadata: {serverAddress: 'http://prometheus', query: sum(jobs)";
+
+const RABBITMQ: &str = "rabbitmq, metadata: {queueName: jobs";
+const CRON: &str = "cron, metricType: Value, metadata: {timezone: UTC, start: 0 8 * * *, end: 0 18 * * *";
 
 /// The start of a trigger, from its type on, and the rest of its metadata.
 fn scaled(start: &str, rest: &str) -> Value {
@@ -43,6 +46,12 @@ const VERDICTS: &[(&str, &str, &str)] = &[
     ("metrics-api, metadata: {url: 'http://api'", "valueLocation: jobs", "error missing-field targetValue"),
     ("redis, metadata: {listName: jobs", "host: redis, port: '6379'", ""),
     ("redis, metadata: {listName: jobs", "host: redis", "warning setting-without-source address"),
+    (RABBITMQ, "host: 'amqp://mq', queueLength: '5', timeout: '1000'", ""),
+    (RABBITMQ, "host: 'amqp://mq', mode: QueueLength, value: '5', timeout: '1000'", "warning contradictory-fields timeout"),
+    (RABBITMQ, "host: 'mq:5672'", "warning contradictory-fields host"),
+    (CRON, "desiredReplicas: '1'", ""),
+    ("azure-data-explorer, metadata: {databaseName: a, endpoint: b, threshold: '5'", "tenantId: c, clientId: d, queryFromEnv: QUERY",
+        "warning setting-without-source clientSecret; warning unknown-field queryFromEnv"),
     ("external, metadata: {scalerAddress: 'scaler:9090'", "anything: goes", ""),
 ];
 
@@ -82,6 +91,70 @@ fn no_finding_quotes_a_credential() {
         let found = json!(findings(scaled(start, &format!("{key}: {value}")))).to_string();
         assert!(found.contains(&format!("metadata.{key}")), "{found}");
         assert!(!found.contains("7654321"), "{found}");
+    }
+}
+
+#[test]
+fn no_finding_quotes_a_credential_that_a_slip_has_moved() {
+    for (start, rest) in [
+        ("rabbitmq, host:amqp://bob:hunter2@mq, metadata: {queueName: jobs", "mode: QueueLength"),
+        (RABBITMQ, "vhostName: ab,hunter2"),
+        (PROMETHEUS, "authModes: Bearer hunter2"),
+        (KAFKA, "sasl: 'bob:hunter2'"),
+    ] {
+        let found = json!(findings(scaled(start, rest))).to_string();
+        assert!(found.contains("\"unknown-") && !found.contains("hunter2"), "{found}");
+    }
+}
+
+#[test]
+fn a_pod_identity_stands_in_for_a_connection_but_not_for_where_the_queue_is() {
+    for (provider, start, rest, lacking) in [
+        ("azure-workload", "azure-servicebus", "queueName: jobs, namespace: shop", None),
+        ("azure-workload", "azure-servicebus", "queueName: jobs", Some("connection and namespace")),
+        ("none", "azure-servicebus", "queueName: jobs", Some("needs connection,")),
+        ("azure-workload", "azure-queue", "queueName: jobs", Some("connection and accountName")),
+        ("aws", "aws-sqs-queue", "queueURL: jobs, awsRegion: eu-west-1", None),
+        ("aws", "aws-sqs-queue", "queueURL: jobs", Some("needs awsRegion")),
+    ] {
+        let authentication = json!({
+            "apiVersion": "keda.sh/v1alpha1", "kind": "TriggerAuthentication",
+            "metadata": {"name": "cloud", "namespace": "default"}, "spec": {"podIdentity": {"provider": provider}},
+        });
+        let object = scaled(start, &format!("authenticationRef: {{name: cloud}}, metadata: {{{rest}"));
+        let report = command("check", &[object, objects::deployment("default", "web"), authentication], &[]);
+        let rows = list(&report["findings"]).iter().filter(|row| row["rule"] == "setting-not-supplied");
+        let messages: Vec<&str> = rows.map(|row| row["message"].as_str().unwrap()).collect();
+        assert_eq!(messages.len(), usize::from(lacking.is_some()), "{rest}: {messages:?}");
+        assert!(lacking.is_none_or(|words| messages[0].contains(words)), "{messages:?}");
+    }
+}
+
+#[test]
+fn a_scaled_job_starts_no_jobs_if_a_trigger_cannot_be_read_even_one_that_it_would_skip() {
+    for trigger in [
+        json!({"type": "cpu", "metadata": {"value": "50"}}),
+        json!({"type": "cron", "metadata": {"timezone": "UTC", "start": "0 8 * * *", "end": "0 18 * * *"}}),
+    ] {
+        let pod = json!({"spec": {"containers": [{"name": "work", "image": "work"}], "restartPolicy": "Never"}});
+        let job = json!({
+            "apiVersion": "keda.sh/v1alpha1", "kind": "ScaledJob", "metadata": {"name": "work"},
+            "spec": {"jobTargetRef": {"template": pod}, "triggers": [trigger]},
+        });
+        let error = findings(job).into_iter().find(|row| row["severity"] == "error").unwrap();
+        assert!(error["message"].as_str().unwrap().contains("so KEDA starts no jobs"), "{error}");
+    }
+}
+
+#[test]
+fn the_names_in_a_formula_with_branches_are_checked() {
+    for (formula, verdict) in [
+        ("if load > 1 { load } else if !(load < 0) { 1 } else { 0 }", clean()),
+        ("if load > 1 { lode } else { 0 }", refused("unknown-formula-name")),
+    ] {
+        let object = scaled(&PROMETHEUS.replace("metadata", "name: load, metadata"), "threshold: '5'");
+        let modifiers = json!({"spec": {"advanced": {"scalingModifiers": {"formula": formula, "target": "2"}}}});
+        assert_eq!(Gate::default().create(&with(object, modifiers)), verdict, "{formula}");
     }
 }
 

@@ -119,11 +119,12 @@ fn quotes_in_block(json: &[u8], start: usize) -> u32 {
 
 #[cold]
 fn quotes_one_by_one(json: &[u8], start: usize) -> u32 {
-    (start..json.len().min(start + BLOCK)).filter(|at| is_quote(json, *at)).map(|at| 1 << (at - start)).sum()
+    let quotes = memchr::memchr_iter(b'"', json.get(start..json.len().min(start + BLOCK)).unwrap_or_default());
+    quotes.filter(|place| !is_escaped(json, start + place)).map(|place| 1 << place).sum()
 }
 
-fn is_quote(json: &[u8], at: usize) -> bool {
-    json[at] == b'"' && json[..at].iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 0
+fn is_escaped(json: &[u8], at: usize) -> bool {
+    json[..at].iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 1
 }
 
 #[cfg(test)]

@@ -32,7 +32,7 @@ pub fn describe(spec: &HpaSpec, status: &Status) -> Vec<String> {
         return vec![NO_REPORT.into()];
     }
     if let Some(unable) = status.failing("AbleToScale") {
-        return vec![format!("Cannot scale{}{}.", status.since(unable.changed()), unable.cause())];
+        return vec![format!("Cannot scale{}{}.", status.since(unable.changed()), unable.redacted_cause())];
     }
     if let Some(inactive) = status.failing("ScalingActive") {
         let since = status.since(inactive.changed());
@@ -42,10 +42,10 @@ pub fn describe(spec: &HpaSpec, status: &Status) -> Vec<String> {
                 format!(
                     "Stuck at {}{since}, because a metric is failing{}.",
                     so_many(current, "replica"),
-                    inactive.cause()
+                    inactive.redacted_cause()
                 )
             }
-            _ => format!("Stuck at {}{since}{}.", so_many(current, "replica"), inactive.cause()),
+            _ => format!("Stuck at {}{since}{}.", so_many(current, "replica"), inactive.redacted_cause()),
         }];
     }
 
@@ -89,7 +89,7 @@ fn held_state(status: &Status, controller: Option<&HpaController>, desired: i64)
             "TooFewReplicas" => format!("At its minimum of {count}{since}"),
             "ScaleUpLimit" => format!("Held at {count} {}", rate_limit("up", controller.map(|it| &it.up))),
             "ScaleDownLimit" => format!("Held at {count} {}", rate_limit("down", controller.map(|it| &it.down))),
-            _ => format!("Held at {count}{since}{}", limited.cause()),
+            _ => format!("Held at {count}{since}{}", limited.redacted_cause()),
         });
     }
     let pace = match status.holding("AbleToScale")?.reason() {

@@ -7,6 +7,7 @@ use indoc::indoc;
 use crate::{
     document::{Field, Value},
     families::{
+        api_kinds::TRIGGER_AUTHENTICATION,
         common_rules::{CONTRADICTORY_FIELDS, DUPLICATE_ENTRY, INEFFECTIVE_SETTING},
         explanation::{Explanation, Question},
         family::Autoscaler,
@@ -49,6 +50,7 @@ pub struct Authentication<'a> {
     parameters: Vec<Field<'a>>,
     /// It also supplies parameters that it does not name.
     has_unnamed: bool,
+    has_identity: bool,
 }
 
 impl<'a> Authentication<'a> {
@@ -72,7 +74,7 @@ impl<'a> Authentication<'a> {
         let has_file = !reader.text(file).non_empty().is_absent();
         let is_whole = !matches!(object.spec().value(), Value::Unknown);
         let mut authentication =
-            Self { parameters: Vec::new(), has_unnamed: has_identity || has_file || oauth2.is_written() || !is_whole };
+            Self { parameters: Vec::new(), has_identity, has_unnamed: has_file || oauth2.is_written() || !is_whole };
         let mut entries = |list, required, optional, reader: &mut Reader| {
             authentication.read_entries(list, required, optional, reader)
         };
@@ -96,7 +98,12 @@ impl<'a> Authentication<'a> {
             record!(reader, aws => { list: "secrets", _login: "credentials", identity: "podIdentity", _region: "region" });
             entries(read_vault(list, identity, reader), &["name"], &["versionId", "versionStage", "secretKey"], reader);
         }
-        if has_file && !authentication.parameters.is_empty() {
+        if has_file && object.root.kind() == Some(TRIGGER_AUTHENTICATION.kind) {
+            let message = "only a ClusterTriggerAuthentication may read a file, so a trigger that uses this one fails";
+            let finding = Finding::new(&CONTRADICTORY_FIELDS, &file.path(), message, "change the kind, or remove it");
+            // An older KEDA drops the field.
+            reader.add(finding.with_doubt(Doubt::Version("KEDA")));
+        } else if has_file && !authentication.parameters.is_empty() {
             let message = "KEDA takes every parameter from this file, and ignores the other sources";
             reader.add(Finding::new(&INEFFECTIVE_SETTING, &file.path(), message, "keep either the file or the others"));
         }
@@ -244,7 +251,8 @@ impl Autoscaler for Authentication<'_> {
     }
 
     fn content(&self) -> Content {
-        let named = || self.parameters.iter().map(|field| field.text()).collect();
+        let identity = self.has_identity.then_some(Some(Supplied::IDENTITY));
+        let named = || self.parameters.iter().map(|field| field.text()).chain(identity).collect();
         Content::Authentication(if self.has_unnamed { Supplied::ANYTHING } else { named() })
     }
 

@@ -25,6 +25,7 @@ pub struct OpenNeed<'a> {
     pub parameters: Vec<&'static str>,
     /// Any of these environment variables meets it. `KEYFromEnv` names them.
     pub variables: Vec<&'a str>,
+    pub is_met_by_identity: bool,
 }
 
 /// What becomes of a trigger's own target.
@@ -87,10 +88,9 @@ impl<'a> ConditionCheck<'a, '_> {
                 self.lack(&[id], &[], scaler.key(id).required.unwrap_or_default());
             }
         }
-        for condition in &scaler.conditions {
-            if !condition.tests.iter().any(|test| self.metadata.lacks_subject_of(test))
-                && self.metadata.all_hold(&condition.tests) == Some(true)
-            {
+        let keys = self.metadata.keys();
+        for (condition, prerequisites) in scaler.conditions.iter().zip(&scaler.prerequisites) {
+            if keys.includes(*prerequisites) && self.metadata.all_hold(&condition.tests) == Some(true) {
                 self.check(condition);
             }
         }
@@ -167,7 +167,9 @@ impl<'a> ConditionCheck<'a, '_> {
             if let Some(variables) = variables.map(|entry| entry.text).collect() {
                 let parameters =
                     keys().filter(|key| key.comes_from(Source::Authentication)).flat_map(|key| key.names());
-                self.open_needs.push(OpenNeed { field, what, parameters: parameters.collect(), variables });
+                let (parameters, is_met_by_identity) =
+                    (parameters.collect(), keys().all(|key| !key.is_beyond_identity));
+                self.open_needs.push(OpenNeed { field, what, parameters, variables, is_met_by_identity });
             }
             return;
         }

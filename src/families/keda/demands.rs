@@ -33,6 +33,7 @@ fn demand(trigger: &Trigger) -> Option<TriggerDemand> {
         field: need.field.path(),
         what: need.what.as_str().into(),
         parameters: need.parameters.as_slice().into(),
+        is_met_by_identity: need.is_met_by_identity,
         variables: need.variables.iter().copied().map(Into::into).collect(),
     });
     (authentication.is_some() || !trigger.open_needs.is_empty())

@@ -38,6 +38,7 @@ pub fn free_names(formula: &str) -> Result<Vec<&str>, &'static str> {
         follows_value = match token {
             Word(_) if is_key || matches!(previous, Some(Sign("." | "?."))) => true,
             Word("not" | "let") => false,
+            Word("if" | "else") if matches!(next, Some(Word(_) | Literal(_) | Sign("(" | "{" | "!"))) => false,
             // Before expr-lang 1.17 these are plain names.
             Word("if" | "else") => return Ok(Vec::new()),
             Word(word) if BINARY_WORDS.contains(&word) && (follows_value || previous == Some(Word("not"))) => false,

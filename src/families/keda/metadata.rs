@@ -4,13 +4,13 @@ use smallvec::SmallVec;
 
 use super::{
     form::{Form, json_number},
-    scaler::{FROM_ENV, Key, KeyId, OTHER_KEDA, Question, Scaler, Source, Test},
+    scaler::{FROM_ENV, Key, KeyId, KeySet, OTHER_KEDA, Question, Scaler, Source, Test},
     setting::setting,
     trigger_rules::REMOVED_SETTING,
 };
 use crate::{
     document::{Field, Value},
-    families::reader::{Given, Reader, UNKNOWN_FIELD, UNKNOWN_VALUE, WRONG_TYPE},
+    families::reader::{Given, Reader, UNKNOWN_FIELD, UNKNOWN_VALUE, WRONG_TYPE, is_stray_key, stray_key},
     model::finding::{Doubt, Finding, Findings},
     values::{
         go,
@@ -53,13 +53,20 @@ pub fn check_types(metadata: Field, scaler: Option<&Scaler>, reader: &mut Reader
         return reader.add(Finding::new(&WRONG_TYPE, metadata, message, "write a map").about("metadata"));
     }
     for (name, field) in reader.map(metadata).entries().filter(|(_, field)| !matches!(field.value(), Value::Text(_))) {
-        let is_public =
-            || scaler.and_then(|scaler| Some(scaler.key(scaler.find(name)?))).is_some_and(|key| !key.is_secret);
-        if matches!(field.value(), Value::Number(_)) && !is_public() {
-            let message = "expected a string but found a number, so the object cannot be decoded";
-            reader.add(Finding::new(&WRONG_TYPE, field, message, "put it in quotes").about(name));
-        } else {
-            reader.text(field);
+        let key = scaler.and_then(|scaler| Some(scaler.key(scaler.find(name)?)));
+        match field.value() {
+            Value::Number(_) if key.is_none_or(|key| key.is_secret) => {
+                let message = "expected a string but found a number, so the object cannot be decoded";
+                reader.add(Finding::new(&WRONG_TYPE, field, message, "put it in quotes").about(name));
+            }
+            // YAML takes `yes` for true, and KEDA does not.
+            Value::Bool(value)
+                if key.is_some_and(|key| key.form == Form::Boolean && !key.form.admits(field.literal())) =>
+            {
+                let message = "expected a string but found a boolean, so the object cannot be decoded";
+                reader.add(Finding::new(&WRONG_TYPE, field, message, "").meaning_value(Some(value.to_string())));
+            }
+            _ => _ = reader.text(field),
         }
     }
 }
@@ -78,7 +85,7 @@ impl<'a> Metadata<'a> {
             match scaler.spellings.get(name) {
                 Some(&(id, source)) => metadata.add(id, source, field, findings),
                 None if scaler.open_prefix.is_some_and(|prefix| name.starts_with(prefix)) => {}
-                None => findings.add(unknown_key(scaler, metadata.field, field, findings)),
+                None => findings.add(unknown_key(scaler, field, findings)),
             }
         }
         metadata
@@ -90,6 +97,12 @@ impl<'a> Metadata<'a> {
             return;
         }
         let mut text = given.known();
+        if source == Source::Environment && self.scaler.key(id).had_variable {
+            let message = format!("KEDA 2.20 no longer reads {}, so on that version it has no effect", field.key());
+            let help = format!("write the value itself under {}", self.scaler.key(id).name);
+            findings.add(Finding::new(&UNKNOWN_FIELD, field, message, help).about(field.key()));
+            text = None;
+        }
         if let (Some(written), Source::Metadata) = (text, source)
             && let Some(fault) = self.fault(self.scaler.key(id), field, written, findings)
         {
@@ -116,7 +129,7 @@ impl<'a> Metadata<'a> {
             return None;
         }
         // An address or a connection string may have been pasted under any key.
-        let is_quotable = !key.is_secret && key.form.is_quotable() && !text.contains(['@', '=', '/']);
+        let is_quotable = !key.is_secret && key.form.is_quotable() && !may_be_credential(text);
         let shown = if is_quotable { quoted(text).to_string() } else { "the value".into() };
         let finding = if has_form {
             let message = format!("{shown} is not a known value, so {failure}");
@@ -188,11 +201,9 @@ impl<'a> Metadata<'a> {
         written.map_or_else(|| self.field.get(self.scaler.key(id).name), |entry| entry.field)
     }
 
-    /// A quick way to tell that a test does not hold, as is so for nearly all.
-    pub fn lacks_subject_of(&self, test: &Test) -> bool {
-        !test.is_negated
-            && self.entries.iter().all(|entry| entry.id != test.key)
-            && self.scaler.key(test.key).default.is_none()
+    /// Those that stand here, themselves or as the name of a variable.
+    pub fn keys(&self) -> KeySet {
+        self.entries.iter().map(|entry| entry.id).fold(KeySet::default(), KeySet::with)
     }
 
     /// `None` if that cannot be told from the object.
@@ -233,17 +244,16 @@ impl<'a> Metadata<'a> {
     }
 }
 
-fn unknown_key(scaler: &Scaler, metadata: Field, field: Field, findings: &Findings) -> Finding {
+/// Such as `user:password` or `Bearer TOKEN`, and unlike `12:30` or `5 m`.
+fn may_be_credential(text: &str) -> bool {
+    let starts_with_word = text.starts_with(char::is_alphabetic);
+    text.contains(['@', '=', '/']) || (starts_with_word && text.split(',').any(|item| item.trim().contains([':', ' '])))
+}
+
+fn unknown_key(scaler: &Scaler, field: Field, findings: &Findings) -> Finding {
     let name = field.key();
-    // Such a key is the tail of a value, and may be a password. A path would show it too.
-    if !name.chars().all(|it| it.is_ascii_alphanumeric() || matches!(it, '.' | '_' | '-')) {
-        let help = "quote a value that has a comma, and put a space after each key's colon";
-        return Finding::new(
-            &UNKNOWN_FIELD,
-            metadata,
-            "a key here looks like part of a value, and has no effect",
-            help,
-        );
+    if is_stray_key(name) {
+        return stray_key(field);
     }
     let message = format!("this trigger type does not read {} from its metadata, so it has no effect", quoted(name));
     let finding = |help: String| Finding::new(&UNKNOWN_FIELD, field, message, help).about(name);
@@ -258,8 +268,13 @@ fn unknown_key(scaler: &Scaler, metadata: Field, field: Field, findings: &Findin
         return finding("move it up into spec".into());
     }
     // The map's order changes from run to run, and the first of two equally near keys wins.
-    let mut spellings: Vec<&str> = scaler.spellings.keys().map(String::as_str).collect();
+    let is_current = |(id, source): (KeyId, Source)| !(source == Source::Environment && scaler.key(id).had_variable);
+    let current = scaler.spellings.iter().filter(|(_, meaning)| is_current(**meaning));
+    let mut spellings: Vec<&str> = current.map(|(spelling, _)| spelling.as_str()).collect();
     spellings.sort_unstable();
-    finding("remove it; `scalegate triggers TYPE` lists the settings".into())
-        .meaning_key(findings.suggest(name, spellings))
+    match findings.suggest(name, spellings) {
+        // Between braces, the part of a value after a comma reads as a key without a value.
+        None if field.is_absent() => stray_key(field),
+        meant => finding("remove it; `scalegate triggers TYPE` lists the settings".into()).meaning_key(meant),
+    }
 }

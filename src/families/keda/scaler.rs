@@ -20,11 +20,17 @@ pub struct Scaler {
     pub targets: Vec<Guarded<Target>>,
     pub activations: Vec<Guarded<KeyId>>,
     pub conditions: Vec<Guarded<Condition>>,
+    /// For each condition, the keys without which it cannot count. Most triggers lack them.
+    pub prerequisites: Vec<KeySet>,
 }
 
 /// A place in [`Scaler::keys`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct KeyId(pub usize);
+
+/// Some of a scaler's keys.
+#[derive(Clone, Copy, Default)]
+pub struct KeySet(u64);
 
 #[derive(Clone, Default)]
 pub struct Key {
@@ -42,6 +48,10 @@ pub struct Key {
     pub strict_on: Versions,
     /// An older version also takes numbers that are no JSON.
     pub was_lenient: bool,
+    /// An older version also reads it from the environment.
+    pub had_variable: bool,
+    /// A pod identity does not stand in for it.
+    pub is_beyond_identity: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -130,6 +140,19 @@ impl Scaler {
         };
         let clauses: Vec<String> = tests.iter().map(describe).collect();
         if clauses.is_empty() { String::new() } else { format!(" when {}", listed(&clauses, "and")) }
+    }
+}
+
+impl KeySet {
+    /// The most keys that one scaler may have.
+    pub const CAPACITY: usize = u64::BITS as usize;
+
+    pub fn with(self, id: KeyId) -> Self {
+        Self(self.0 | 1 << id.0)
+    }
+
+    pub fn includes(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
     }
 }
 

@@ -7,7 +7,9 @@ use foldhash::HashMap;
 
 use super::{
     form::{Form, json_number},
-    scaler::{Bound, Condition, FROM_ENV, Guarded, Key, KeyId, Question, Scaler, Source, Target, Test, Versions},
+    scaler::{
+        Bound, Condition, FROM_ENV, Guarded, Key, KeyId, KeySet, Question, Scaler, Source, Target, Test, Versions,
+    },
 };
 
 type Word = &'static str;
@@ -48,18 +50,25 @@ fn is_group(name: &str) -> bool {
 fn parse(lines: &'static str) -> Result<Scaler> {
     let mut scaler = Scaler::default();
     add_lines(&mut scaler, lines)?;
+    ensure!(scaler.keys.len() <= KeySet::CAPACITY, "it has too many keys");
+    scaler.prerequisites = scaler.conditions.iter().map(|condition| prerequisites(&scaler, condition)).collect();
     for (id, key) in scaler.keys.iter().enumerate().map(|(index, key)| (KeyId(index), key)) {
         scaler.required.extend(key.required.map(|_| id));
         for name in key.names() {
             if key.comes_from(Source::Metadata) || key.is_removed {
                 scaler.spellings.insert(name.into(), (id, Source::Metadata));
             }
-            if key.comes_from(Source::Environment) {
+            if key.comes_from(Source::Environment) || key.had_variable {
                 scaler.spellings.insert(format!("{name}{FROM_ENV}"), (id, Source::Environment));
             }
         }
     }
     Ok(scaler)
+}
+
+fn prerequisites(scaler: &Scaler, condition: &Guarded<Condition>) -> KeySet {
+    let tests = condition.tests.iter().filter(|test| !test.is_negated && scaler.key(test.key).default.is_none());
+    tests.map(|test| test.key).fold(KeySet::default(), KeySet::with)
 }
 
 fn add_lines(scaler: &mut Scaler, lines: &'static str) -> Result<()> {
@@ -138,6 +147,8 @@ fn parse_key(names: Word, traits: &[Word]) -> Result<Key> {
             ("secret", "") => key.is_secret = true,
             ("varies", "") => key.strict_on = Versions::Newest,
             ("lenient", "") => key.was_lenient = true,
+            ("had-env", "") => key.had_variable = true,
+            ("beyond-identity", "") => key.is_beyond_identity = true,
             _ => key.form = Form::named(word).with_context(|| format!("unknown word {word}"))?,
         }
     }

@@ -68,7 +68,7 @@ pub fn of_scaled_job(is_paused: bool, status: &Status) -> Vec<String> {
 fn faults(status: &Status) -> Vec<String> {
     let mut lines = Vec::from_iter(match status.condition("Ready") {
         None if status.conditions().next().is_none() => Some(NO_REPORT.into()),
-        Some(ready) if !ready.is("true") => Some(format!("KEDA reports it as not ready{}.", ready.cause())),
+        Some(ready) if !ready.is("true") => Some(format!("KEDA reports it as not ready{}.", ready.redacted_cause())),
         _ => None,
     });
     let health = status.fields["health"].as_object().into_iter().flatten();

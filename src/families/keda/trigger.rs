@@ -157,7 +157,7 @@ impl<'a> Trigger<'a> {
         match trigger_type {
             Some("prometheus") => query::check(metadata, reader),
             Some("cron") if usage.holder == TriggerHolder::ScaledObject && !usage.feeds_formula => {
-                cron::check_metric_type(metric_type, reader)
+                cron::check_metric_type(metric_type, metadata, reader)
             }
             _ => {}
         }
@@ -177,11 +177,13 @@ impl<'a> Trigger<'a> {
 
         // From here on it is the operator that reads.
         let read_settings = |reader: &mut Reader| match (trigger_type, scaler) {
-            // A ScaledJob skips these.
-            ("cpu" | "memory", _) if usage.holder == TriggerHolder::ScaledJob => {}
             ("cpu" | "memory", Some(scaler)) => {
                 trigger.check_settings(scaler, metadata, usage, reader);
-                trigger.metric = read_resource_metric(trigger_type, metadata, metric_type, reader);
+                let metric = read_resource_metric(trigger_type, metadata, metric_type, usage.holder.failure(), reader);
+                // A ScaledJob skips these, but only once it has read them.
+                if usage.holder == TriggerHolder::ScaledObject {
+                    trigger.metric = metric;
+                }
             }
             _ => {
                 trigger.metric.source =
@@ -197,7 +199,8 @@ impl<'a> Trigger<'a> {
                         target.parse().ok().map(if is_total { Goal::Value } else { Goal::AverageValue });
                     trigger.metric.field = field;
                 }
-                trigger.cron = (trigger_type == "cron").then(|| CronWindow::read(metadata, reader));
+                trigger.cron =
+                    (trigger_type == "cron").then(|| CronWindow::read(metadata, usage.holder.failure(), reader));
             }
         };
         reader.amending(|finding| finding.waits_for_resume = usage.is_paused, read_settings);
@@ -262,13 +265,14 @@ fn read_resource_metric<'a>(
     resource: &'a str,
     metadata: Field<'a>,
     metric_type: Field<'a>,
+    failure: &str,
     reader: &mut Reader,
 ) -> Metric<'a> {
     let (value, container, old_type) = (metadata.get("value"), metadata.get("containerName"), metadata.get("type"));
     let (type_field, type_text) = if setting(old_type).is_absent() {
         (metric_type, metric_type.text().map_or(setting(metric_type), Given::Known).non_empty())
     } else {
-        let message = "KEDA 2.18 and later reject this key, and make no HPA";
+        let message = format!("this key is rejected since KEDA 2.18, so on those versions {failure}");
         reader.add(Finding::new(
             &OLD_METRIC_TYPE_KEY,
             old_type,
@@ -278,8 +282,10 @@ fn read_resource_metric<'a>(
         (old_type, setting(old_type))
     };
     if type_text.is_absent() {
-        reader
-            .add(missing(metric_type, "KEDA makes no HPA: a cpu or memory trigger needs Utilization or AverageValue"));
+        reader.add(missing(
+            metric_type,
+            &format!("{failure}: a cpu or memory trigger needs Utilization or AverageValue"),
+        ));
     }
     let target_type =
         type_text.known().and_then(|text| reader.one_of(type_field, text, &["Utilization", "AverageValue"]));

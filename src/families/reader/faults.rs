@@ -8,7 +8,10 @@ use crate::{
         finding::{Finding, Findings, Fix},
         rule::{Reach, Rule, Severity},
     },
-    values::text::{self, quoted},
+    values::{
+        names::is_label_key,
+        text::{self, quoted},
+    },
 };
 
 pub(super) const A_STRING: &str = "a string";
@@ -114,7 +117,22 @@ pub static UNKNOWN_FIELD: Rule = Rule {
     "},
 };
 
+/// Whether a key is rather a value, or the tail of one, as `host:amqp://bob:secret@mq` is without its space.
+pub fn is_stray_key(key: &str) -> bool {
+    key.contains(|it: char| it.is_ascii_punctuation() && !matches!(it, '.' | '_' | '-'))
+}
+
+/// Such a key may be a password. A path would show it too, so the finding points at its map.
+pub fn stray_key(field: Field) -> Finding {
+    let help = "quote a value that has a comma, and put a space after each key's colon";
+    Finding::new(&UNKNOWN_FIELD, field.parent(), "a key here looks like part of a value, and has no effect", help)
+}
+
 pub fn unknown_field(field: Field, known: &[&str], findings: &Findings) -> Finding {
+    // A label or an annotation in the wrong place has a slash.
+    if is_stray_key(field.key()) && !is_label_key(field.key()) {
+        return stray_key(field);
+    }
     let message = format!("{} is not a known field, so it has no effect", quoted(field.key()));
     let help = format!("remove it; the fields here are {}", text::listed(known, "and"));
     Finding::new(&UNKNOWN_FIELD, field, message, help).meaning_key(findings.suggest(field.key(), known.iter().copied()))
