@@ -136,6 +136,12 @@ impl Document {
         objects
     }
 
+    /// For a document that stays in memory. Its buffers were sized by a guess.
+    pub fn shrink_to_fit(&mut self) {
+        self.nodes.shrink_to_fit();
+        self.text.shrink_to_fit();
+    }
+
     /// The bytes of the source that hold a node.
     pub fn source_range(&self, node: u32) -> Range<usize> {
         self.nodes.get(node as usize).map_or(0..0, |node| node.source.range())

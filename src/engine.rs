@@ -110,11 +110,11 @@ impl Engine {
         let mut reading = Reading::of(kind, object, &self.config, settings, Extent::Whole).checked(kind, object);
         if origin == Origin::File && reading.model.is_some() {
             check_metadata(object, &mut reading.findings);
+            reading.findings.extend(manifest_rules::misspelt_kind(kind, object));
         }
         let mut entry = Entry::new(kind.api, object, origin, reading.take_content());
-        match origin {
-            Origin::Cluster => entry.compact(),
-            Origin::File => entry.compact_keeping_places(),
+        if origin == Origin::Cluster {
+            entry.compact();
         }
         entry.guarded = reading.model.as_ref().and_then(|model| self.guarded(object, &**model, None));
         let report = Report::new(reading.findings, kind, &entry, &self.config, Occasion::AtRest);

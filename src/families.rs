@@ -36,7 +36,7 @@ pub use keda::{describe_trigger_type, trigger_types};
 pub use names::check_metadata;
 pub use patch::Patch;
 pub use pod::read_labels;
-pub use reader::Reader;
+pub use reader::{MISSING_FIELD, Reader, UNKNOWN_VALUE};
 pub use status::Status;
 pub use surge::{Step, Surge, Timeline};
 
@@ -91,7 +91,7 @@ pub fn find_kind(group: &str, kind: &str) -> Option<&'static Kind> {
     kinds().find(|known| known.api.kind == kind && (known.api.group == group || was_in_group(known)))
 }
 
-/// The same, but also an autoscaler whose manifest has a slip in its group.
+/// The same, but also an autoscaler whose manifest has a slip in its group or in its kind.
 pub fn find_meant_kind(group: &str, kind: &str) -> Option<&'static Kind> {
     // A custom resource's group has a dot. Any other dotted group may be a fork's, with a schema of its own.
     let is_slip = |known: &Kind| {
@@ -101,4 +101,5 @@ pub fn find_meant_kind(group: &str, kind: &str) -> Option<&'static Kind> {
     };
     find_kind(group, kind)
         .or_else(|| kinds().find(|known| known.api.kind == kind && known.has_unique_name && is_slip(known)))
+        .or_else(|| kinds().find(|known| known.api.group == group && known.may_be_misspelt_as(kind)))
 }

@@ -77,6 +77,13 @@ impl Baseline {
 
     /// One sorted line for each entry, so that a diff shows just what came and went.
     pub fn write(&self, path: &Path) -> anyhow::Result<()> {
+        // After `--write-baseline *.yaml`, the path is a manifest. A baseline with a merge conflict is no JSON.
+        let old = path.is_file().then(|| fs::read(path).ok()).flatten().unwrap_or_default();
+        ensure!(
+            old.trim_ascii().is_empty() || memchr::memmem::find(&old, br#""findings""#).is_some(),
+            "{} exists and is not a baseline; name another file, or remove it first",
+            path.display()
+        );
         let entries = self.0.iter().map(|((identity, severity), allowance)| Entry {
             identity: identity.clone(),
             severity: *severity,

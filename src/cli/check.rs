@@ -99,7 +99,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let findings = places::merge_renders(findings);
     let is_left_unfixed = |located: &Located| !located.shown_by.is_empty() && located.ruling.finding.fix.is_some();
     if (arguments.fix || arguments.diff) && findings.iter().any(is_left_unfixed) {
-        tell("note", "--fix does not edit rendered output; add --no-render to fix the files of overlays");
+        tell(
+            "note",
+            "--fix does not edit rendered output; with --no-render it edits whole manifests, but no patch or template",
+        );
     }
     summary.errors = findings.iter().filter(|located| located.ruling.is_error()).count();
     summary.warnings = findings.len() - summary.errors;

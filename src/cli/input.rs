@@ -2,10 +2,13 @@
 
 mod broken;
 mod file;
+mod ignore_files;
 mod locator;
 mod objects;
+mod other_kinds;
 mod rendered;
 mod tree;
+mod walk;
 
 use std::{
     path::{Path, PathBuf},

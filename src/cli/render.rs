@@ -7,6 +7,7 @@ mod kustomization;
 mod paths;
 mod program;
 mod signs;
+mod switched_off;
 mod trace;
 
 use std::{
@@ -19,18 +20,20 @@ use std::{
 
 use anyhow::{Context, ensure};
 use chart::Chart;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 pub use gaps::{Gap, Unexamined};
 use kustomization::Overlay;
 use paths::Paths;
 use program::Failure;
 use rayon::prelude::*;
+use switched_off::Shown;
 pub use trace::{Spot, Tracer};
 
 use super::{
     input::{CHART_NAME, Input, KUSTOMIZATION_NAMES, Planned, Reading, Rendered, Skip, Tree},
     output::show_progress,
 };
+use crate::document::parallel;
 
 #[derive(clap::Args)]
 pub struct RenderArguments {
@@ -108,7 +111,7 @@ impl RenderArguments {
             planner.add_chart(chart, results.by_ref().take(count).collect());
         }
         let with_autoscalers =
-            tree.templates.into_iter().filter(|path| signs::count_autoscalers(&signs::text_of(path)) > 0);
+            tree.templates.into_iter().filter(|path| signs::autoscalers_in(&signs::text_of(path)).next().is_some());
         let skipped =
             with_autoscalers.filter(|path| !chart::is_template(path)).map(|path| Input::Skipped(path, Skip::Template));
         Ok(planner.finish(tree.inputs.into_iter().chain(skipped).collect()))
@@ -155,11 +158,11 @@ impl Planner {
 
     fn add_chart(&mut self, chart: &Chart, results: Vec<Result<Rendered, Failure>>) {
         let is_unrendered = !results.is_empty() && results.iter().all(Result::is_err);
-        let (mut sources, mut failures) = (HashSet::default(), Vec::new());
+        let (mut shown, mut failures) = (Shown::default(), Vec::new());
         for (values, result) in chart.values.iter().zip(results) {
             match result {
                 Ok(rendered) => {
-                    sources.extend(chart::sources_in(&rendered.text).map(str::to_owned));
+                    shown.add(&rendered.text);
                     self.add_rendered(rendered);
                 }
                 // A cause that all of a chart's renders share is told once.
@@ -174,8 +177,11 @@ impl Planner {
             self.plan.gaps.push(Gap::PartlyRendered(chart.label(None), lack));
         }
         for template in &chart.templates {
-            if chart.is_wanted && !is_unrendered && template.autoscalers > 0 && !template.is_among(&sources) {
-                self.plan.gaps.push(Gap::SwitchedOff(template.shown.clone(), template.autoscalers));
+            if chart.is_wanted
+                && !is_unrendered
+                && let count @ 1.. = shown.count_missing(&template.autoscalers, &chart.real)
+            {
+                self.plan.gaps.push(Gap::SwitchedOff(template.shown.clone(), count));
             }
             self.decide([&template.real], if is_unrendered { Fate::Template } else { Fate::Dropped });
         }
@@ -192,12 +198,15 @@ impl Planner {
     }
 
     fn finish(mut self, inputs: Vec<Input>) -> Plan {
-        for input in inputs {
+        let fates = parallel::map(if self.fates.is_empty() { &[] } else { &inputs }, |input| match input {
+            Input::Found(path) => self.fates.get(&paths::real(path)).copied(),
+            _ => None,
+        });
+        for (input, fate) in inputs.into_iter().zip(fates.into_iter().chain(std::iter::repeat(None))) {
             let Input::Found(path) = &input else {
                 self.plan.inputs.push(Planned { input, reading: Reading::Loose });
                 continue;
             };
-            let fate = if self.fates.is_empty() { None } else { self.fates.get(&paths::real(path)).copied() };
             let (input, reading) = match fate.unwrap_or(Fate::Loose) {
                 Fate::Dropped => continue,
                 Fate::Loose if fate.is_none() && chart::is_template(path) => {

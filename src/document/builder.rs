@@ -139,21 +139,16 @@ impl Builder {
     #[inline(always)]
     pub fn close(&mut self) {
         self.status_depth.take_if(|depth| *depth == self.open.len());
-        let Some((index, _)) = self.open.pop() else { return };
+        let Some((index, children)) = self.open.pop() else { return };
         let end = self.len() as u32;
         let node = &mut self.document.nodes[index as usize];
         node.end = end;
-        if self.author == Author::Person && node.shape == Shape::Map {
+        if self.author == Author::Person && node.shape == Shape::Map && children > 1 && self.may_repeat_keys(index) {
             self.override_repeated_keys(index);
         }
     }
 
-    pub fn finish(mut self) -> Document {
-        if self.author == Author::Person {
-            // Files stay in memory until the whole set is judged.
-            self.document.nodes.shrink_to_fit();
-            self.document.text.shrink_to_fit();
-        }
+    pub fn finish(self) -> Document {
         self.document
     }
 
@@ -224,6 +219,18 @@ impl Builder {
         }
         let end = self.len() as u32 + 1;
         self.document.nodes.push(Node { shape, is_object_root: false, is_hidden, key, text, parent, end, source });
+    }
+
+    /// The keys of most maps differ in their length or their last letter, which spares sorting them.
+    fn may_repeat_keys(&self, map: u32) -> bool {
+        let mut seen = 0_u128;
+        self.document.children(map).any(|(_, node)| {
+            let key = self.document.text.as_bytes().get(node.key.range()).unwrap_or_default();
+            let bit = 1 << ((key.len() * 11 + key.last().map_or(0, |last| usize::from(*last))) % u128::BITS as usize);
+            let was_seen = seen & bit != 0;
+            seen |= bit;
+            was_seen
+        })
     }
 
     /// As in kubectl, the last of several entries with one key wins.

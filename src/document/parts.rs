@@ -35,14 +35,18 @@ pub enum Lists {
     ByItem,
 }
 
-/// What `keep` makes of each document. A broken one does not hide the others.
+/// What `keep` makes of each document whose text `is_wanted`. A broken one does not hide the others.
 pub fn read_yaml<T: Send>(
     text: &str,
     lists: Lists,
+    is_wanted: &(impl Fn(&str) -> bool + Sync),
     keep: &(impl Fn(Document, Part) -> Vec<T> + Sync),
 ) -> impl Iterator<Item = Result<Vec<T>, BrokenDocument>> {
     let alias_share = yaml::alias_share(text);
     parallel::map_in_batches(yaml::split_documents(text), move |source| {
+        if !is_wanted(&text[source.clone()]) {
+            return Ok(Vec::new());
+        }
         let kept = Part::new(source.clone(), Syntax::Yaml).read_kept(text, lists, alias_share, keep);
         kept.map_err(|error| BrokenDocument { error, source: source.clone() })
     })

@@ -7,7 +7,7 @@ use granit_parser::{Event, Parser, ScalarStyle};
 use super::{
     Document, Shape, SyntaxError,
     builder::{Author, Builder},
-    yaml_leniency, yaml_scalar,
+    placeholder, yaml_leniency, yaml_scalar,
 };
 
 /// Aliases may repeat this many values in a file, and one more for each byte of it.
@@ -46,9 +46,11 @@ pub(super) fn split_documents(text: &str) -> impl Iterator<Item = Range<usize>> 
 
 /// `yaml` stands for the text of the file from `start` on.
 pub(super) fn read_document(file: &str, start: usize, yaml: &str, alias_share: usize) -> Result<Document, SyntaxError> {
-    let parse = |yaml: &str, before_rewrite: Option<&str>| -> Result<Document, SyntaxError> {
+    let parse = |yaml: &str, is_rewritten: bool| -> Result<Document, SyntaxError> {
         let mut reader = YamlReader {
-            before_rewrite,
+            file,
+            is_rewritten,
+            key_end: 0,
             builder: Builder::new(Author::Person, yaml.len() * 4),
             frames: Vec::with_capacity(16),
             anchors: foldhash::HashMap::default(),
@@ -56,21 +58,24 @@ pub(super) fn read_document(file: &str, start: usize, yaml: &str, alias_share: u
             alias_allowance: yaml.len() + alias_share,
         };
         let offset = |marker: &granit_parser::Marker| start + marker.byte_offset().unwrap_or_default();
-        for event in Parser::new_from_str(yaml) {
-            let (event, span) =
-                event.map_err(|error| SyntaxError { cause: error.info(), offset: offset(error.marker()) })?;
-            reader.event(event, offset(&span.start)..offset(&span.end))?;
+        let mut parser = Parser::new_from_str(yaml);
+        // An event with its span is 256 bytes, so it is borrowed where the parser left it.
+        while let Some(parsed) = &parser.next_event() {
+            match parsed {
+                Ok((event, span)) => reader.event(event, offset(&span.start)..offset(&span.end))?,
+                Err(error) => return Err(SyntaxError { cause: error.info(), offset: offset(error.marker()) }),
+            }
         }
         Ok(reader.builder.finish())
     };
     let mut yaml = Cow::from(yaml);
     for _ in 0..yaml_leniency::MAX_REWRITES {
-        match parse(&yaml, matches!(yaml, Cow::Owned(_)).then_some(file)) {
+        match parse(&yaml, matches!(yaml, Cow::Owned(_))) {
             Ok(document) => return Ok(document),
             Err(error) => yaml = yaml_leniency::rewritten(&yaml, error.offset - start).ok_or(error)?.into(),
         }
     }
-    parse(&yaml, Some(file))
+    parse(&yaml, true)
 }
 
 /// What an open map or list expects next.
@@ -84,8 +89,11 @@ enum Frame {
 }
 
 struct YamlReader<'a> {
-    /// The file, if the parser reads a rewritten copy.
-    before_rewrite: Option<&'a str>,
+    file: &'a str,
+    /// The parser reads a rewritten copy of the file.
+    is_rewritten: bool,
+    /// Where the latest key ends in the file.
+    key_end: usize,
     builder: Builder,
     frames: Vec<Frame>,
     anchors: foldhash::HashMap<usize, u32>,
@@ -95,17 +103,17 @@ struct YamlReader<'a> {
 }
 
 impl YamlReader<'_> {
-    fn event(&mut self, event: Event<'_>, source: Range<usize>) -> Result<(), SyntaxError> {
+    fn event(&mut self, event: &Event<'_>, source: Range<usize>) -> Result<(), SyntaxError> {
         let offset = source.start;
         self.builder.ensure_room(offset)?;
         let fault = |cause: &str| Err(SyntaxError { cause: cause.into(), offset });
         let wants_key = self.frames.last() == Some(&Frame::Key);
-        match event {
+        match *event {
             // Text copied from a web page. As YAML it is valid, and means something else.
-            Event::Scalar { value, .. } if wants_key && value.starts_with('\u{a0}') => {
+            Event::Scalar { ref value, .. } if wants_key && value.starts_with('\u{a0}') => {
                 fault("the indentation is not plain spaces")
             }
-            Event::Scalar { value, style, anchor_id, .. } if wants_key => {
+            Event::Scalar { ref value, style, anchor_id, .. } if wants_key => {
                 let value = self.scalar_text(value, anchor_id, &source);
                 let is_merge = value == "<<" && matches!(style, ScalarStyle::Plain { .. });
                 self.key(&value, if is_merge { Frame::Merge(self.builder.len() as u32) } else { Frame::Value }, source);
@@ -121,7 +129,7 @@ impl YamlReader<'_> {
             Event::DocumentStart { .. } if self.builder.len() > 0 => {
                 fault("a second document needs a `---` line before it")
             }
-            Event::Scalar { value, style, anchor_id, tag, .. } => {
+            Event::Scalar { ref value, style, anchor_id, ref tag, .. } => {
                 let value = self.scalar_text(value, anchor_id, &source);
                 let is_typed = match tag.as_ref().and_then(|tag| tag.core_suffix()) {
                     Some(suffix) => matches!(suffix, "int" | "float" | "bool" | "null"),
@@ -129,6 +137,8 @@ impl YamlReader<'_> {
                 };
                 let (shape, text) =
                     if is_typed { yaml_scalar::resolve(&value) } else { (Shape::Text, (&*value).into()) };
+                let shape =
+                    if shape == Shape::Null && self.has_value_in_comment() { Shape::Placeholder } else { shape };
                 self.anchor(anchor_id);
                 let text = self.builder.store(&text);
                 self.builder.scalar(shape, text, source);
@@ -153,11 +163,11 @@ impl YamlReader<'_> {
         }
     }
 
-    #[inline]
-    fn scalar_text<'t>(&mut self, parsed: Cow<'t, str>, anchor_id: usize, source: &Range<usize>) -> Cow<'t, str> {
-        let text = match self.before_rewrite.and_then(|file| file.get(source.clone())) {
+    #[inline(always)]
+    fn scalar_text<'t>(&mut self, parsed: &'t str, anchor_id: usize, source: &Range<usize>) -> Cow<'t, str> {
+        let text = match self.is_rewritten.then(|| self.file.get(source.clone())).flatten() {
             Some(written) => yaml_leniency::restored(parsed, written),
-            None => parsed,
+            None => parsed.into(),
         };
         if anchor_id != 0 {
             self.anchored_texts.insert(anchor_id, text.to_string());
@@ -165,7 +175,13 @@ impl YamlReader<'_> {
         text
     }
 
+    fn has_value_in_comment(&self) -> bool {
+        self.frames.last() == Some(&Frame::Value)
+            && self.file.get(self.key_end..).is_some_and(placeholder::stands_in_comment)
+    }
+
     fn key(&mut self, key: &str, next: Frame, source: Range<usize>) {
+        self.key_end = source.end;
         self.frames.pop();
         self.frames.push(next);
         self.builder.key(key);
@@ -184,6 +200,7 @@ impl YamlReader<'_> {
         self.builder.open(shape, source)
     }
 
+    #[inline(always)]
     fn value_ends(&mut self, offset: usize) -> Result<(), SyntaxError> {
         let Some(frame) = self.frames.last_mut().filter(|frame| **frame != Frame::Item) else { return Ok(()) };
         if let Frame::Merge(node) = std::mem::replace(frame, Frame::Key) {

@@ -48,12 +48,11 @@ pub fn rewritten(text: &str, error: usize) -> Option<String> {
 }
 
 /// A scalar without the stand-ins of a rewrite. `written` is its text in the file.
-#[inline]
-pub fn restored<'a>(value: Cow<'a, str>, written: &str) -> Cow<'a, str> {
+pub fn restored<'a>(value: &'a str, written: &str) -> Cow<'a, str> {
     match (written.as_bytes(), value.as_bytes()) {
         ([first @ (b'%' | b'-'), ..], [FIRST_BYTE_STAND_IN, ..]) => format!("{}{}", *first as char, &value[1..]).into(),
         ([b'"', ..], _) if value.contains('\0') && written.contains("\\'") => value.replace('\0', "'").into(),
-        _ => value,
+        _ => value.into(),
     }
 }
 

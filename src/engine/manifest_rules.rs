@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indoc::indoc;
 
 use crate::{
-    families::Kind,
+    families::{Kind, UNKNOWN_VALUE},
     model::{
         finding::{Finding, Findings},
         metadata::{IGNORE_ANNOTATION, ignored_rule_ids},
@@ -58,6 +58,14 @@ pub fn unserved_api_version(kind: &Kind, object: &Object) -> Option<Finding> {
     let written = object.root.api_version().text().filter(|written| !kind.serves(written))?;
     let message = format!("current clusters do not serve this kind as {}, so applying it fails", quoted(written));
     Some(Finding::new(&REMOVED_API_VERSION, field, message, format!("move it to {}", kind.api.api_version())))
+}
+
+/// Only a file can have one.
+pub fn misspelt_kind(kind: &Kind, object: &Object) -> Option<Finding> {
+    let field = object.root.get("kind");
+    let written = field.text().filter(|written| *written != kind.api.kind)?;
+    let message = format!("there is no kind {}, so applying it fails", quoted(written));
+    Some(Finding::new(&UNKNOWN_VALUE, field, message, "").meaning_value(Some(kind.api.kind)))
 }
 
 pub static UNKNOWN_IGNORED_RULE: Rule = Rule {

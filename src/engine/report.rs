@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     families::Kind,
+    families::MISSING_FIELD,
     model::{
         finding::{Doubt, Finding},
         rule::Severity,
@@ -99,6 +100,15 @@ impl Report {
             }
             ruling.verdict != Verdict::Silent
         });
+    }
+
+    /// For a chart that was rendered without a dependency, whose default values its own templates may use.
+    pub fn doubt_missing_values(&mut self) {
+        for ruling in self.rulings.iter_mut().filter(|ruling| *ruling.finding.rule == MISSING_FIELD) {
+            ruling.finding.doubt.get_or_insert(Doubt::Unseen("the default values of the chart's missing dependency"));
+            ruling.verdict = decide(&ruling.finding, ruling.level, &ruling.circumstances);
+        }
+        self.rulings.retain(|ruling| ruling.verdict != Verdict::Silent);
     }
 
     /// For findings that only tell what was done, and so refuse nothing even if the config file raises their rule.

@@ -18,7 +18,7 @@ use crate::{
         rule::Rule,
         view::{Content, Origin, View},
     },
-    values::{Labels, names::split_api_version},
+    values::{Labels, names::split_api_version, text::MAX_SLIP_LETTERS},
 };
 
 pub struct Family {
@@ -153,6 +153,15 @@ impl Kind {
     /// The data that configures this kind, if there is any and the view holds it.
     pub fn settings_in(&self, view: &View) -> Option<Labels> {
         view.settings(self.settings?)
+    }
+
+    /// Whether a name that is not this kind's may be a slip for it, as `HorizontalPodAutoScaler` is.
+    pub fn may_be_misspelt_as(&self, written: &str) -> bool {
+        let [own, written] = [self.api.kind, written].map(str::as_bytes);
+        let in_lower_case = <[u8]>::to_ascii_lowercase;
+        self.has_unique_name
+            && own.len().abs_diff(written.len()) <= MAX_SLIP_LETTERS
+            && strsim::generic_levenshtein(&in_lower_case(own), &in_lower_case(written)) <= MAX_SLIP_LETTERS
     }
 
     pub fn serves(&self, api_version: &str) -> bool {

@@ -30,6 +30,20 @@ fn a_baseline_is_written_as_the_stored_one_and_holds_no_value() {
 }
 
 #[test]
+fn a_baseline_replaces_another_even_with_a_merge_conflict_but_never_a_manifest() {
+    let folder = tree();
+    let manifest = fs::read_to_string(folder.join("api.yaml")).unwrap();
+    let ran = check(&folder, &["--write-baseline", "api.yaml", "web.yaml"]);
+    assert_eq!(ran.code, Some(2));
+    assert!(ran.stderr.contains("api.yaml exists and is not a baseline"), "{}", ran.stderr);
+    assert_eq!(fs::read_to_string(folder.join("api.yaml")).unwrap(), manifest);
+
+    folder.write("accepted", format!("<<<<<<< ours\n{STORED}"));
+    check(&folder, &[".", "--write-baseline", "accepted"]).success();
+    assert_eq!(fs::read_to_string(folder.join("accepted")).unwrap(), STORED);
+}
+
+#[test]
 fn a_stored_baseline_survives_moved_lines_and_documents_and_hides_nothing_new() {
     let folder = tree();
     folder.write("web.yaml", format!("# Moved\n{}{}", hpa("web-too", "web", "behaviour: {}"), hpa("web", "web", "")));

@@ -251,7 +251,10 @@ fn a_removed_version_warns_and_still_competes() {
 
 #[test]
 fn a_placeholder_is_unknown_and_no_fault() {
-    for placeholder in ["${MAX}", "$(MAX)", "$MAX", "\"{{ .max }}\"", "<MAX>", "<your limit>", "__MAX__", "%MAX%"] {
+    let of_shells = ["${MAX}", "$(MAX)", "$MAX", "$max"];
+    let of_people = ["<MAX>", "<your limit>", "__MAX__", "%MAX%"];
+    let of_templates = ["\"{{ .max }}\"", "#{Max}#", "'#{Max}#'", "#@ data.values.max", "<%= max %>"];
+    for placeholder in [&of_shells[..], &of_people, &of_templates, &["ENC[AES256_GCM,data:Zg==,type:int]"]].concat() {
         let content = FAULTY.replace("3", placeholder).replace("behaviour: {}", &format!("metrics: {placeholder}"));
         assert_eq!(outcome(&[("hpa.yaml", content)], &["hpa.yaml"]), expected(0, &[]), "{placeholder}");
     }

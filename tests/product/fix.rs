@@ -159,3 +159,15 @@ fn what_a_guardrail_gives_is_not_written() {
     check(&folder, &["a.yaml", "--fix", "--config", "config"]).success();
     assert_eq!(fs::read_to_string(folder.join("a.yaml")).unwrap(), after);
 }
+
+#[test]
+fn a_percent_sign_on_a_count_and_a_word_that_keda_would_not_read_are_left() {
+    let trigger =
+        "  - {type: rabbitmq, metadata: {queueName: jobs, mode: QueueLength, value: '50%', unsafeSsl: yes}}\n";
+    let [_, scaled_object] = before_and_after(SCALED_OBJECT);
+    let service = "apiVersion: serving.knative.dev/v1\nkind: Service\nmetadata: {name: web}\n\
+        spec: {template: {metadata: {annotations: {autoscaling.knative.dev/target: '70%'}}}}\n";
+    for manifest in [&(scaled_object + trigger), service] {
+        assert_fixed("app.yaml", manifest.as_bytes(), manifest.as_bytes());
+    }
+}

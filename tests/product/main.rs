@@ -28,5 +28,6 @@ mod severity;
 mod trees;
 mod triggers;
 mod values;
+mod walk;
 mod writes;
 mod yaml;

@@ -15,7 +15,7 @@ fn read(text: &str, lists: Lists) -> (Vec<(Value, usize)>, usize) {
     let parts = if text.starts_with('{') {
         parts::read_json(text, lists, &keep).unwrap()
     } else {
-        parts::read_yaml(text, lists, &keep).flat_map(Result::unwrap).collect()
+        parts::read_yaml(text, lists, &|_| true, &keep).flat_map(Result::unwrap).collect()
     };
     let mut objects = Vec::new();
     for mut document in parts.iter().map(|part| part.read_again(text)) {

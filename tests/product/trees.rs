@@ -1,10 +1,6 @@
 //! `scalegate check` on kustomizations and charts.
 
-use std::{
-    env, fs,
-    os::unix::fs::{PermissionsExt, symlink},
-    process::Command,
-};
+use std::{env, fs, os::unix::fs::PermissionsExt, process::Command};
 
 use crate::{
     gate::list,
@@ -14,7 +10,7 @@ use crate::{
     },
 };
 
-const HPA: &str = "\
+pub const HPA: &str = "\
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata:
@@ -36,7 +32,7 @@ pub fn with_renderers() -> Option<Command> {
     })
 }
 
-fn tree(files: &[(&str, &str)]) -> Scratch {
+pub fn tree(files: &[(&str, &str)]) -> Scratch {
     let folder = Scratch::create();
     for (name, content) in files {
         fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
@@ -45,12 +41,12 @@ fn tree(files: &[(&str, &str)]) -> Scratch {
     folder
 }
 
-fn check(command: &mut Command, folder: &Scratch, args: &[&str]) -> Ran {
+pub fn check(command: &mut Command, folder: &Scratch, args: &[&str]) -> Ran {
     run(command.current_dir(folder.path()).args(["check", "."]).args(args), "")
 }
 
 /// Each finding as "severity rule file:line shownBy".
-fn places(ran: &Ran) -> Vec<String> {
+pub fn places(ran: &Ran) -> Vec<String> {
     let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
     let describe = |row: &serde_json::Value| {
         let shown_by: Vec<_> = row["shownBy"].as_array().into_iter().flatten().map(text).collect();
@@ -250,7 +246,7 @@ fn fix_leaves_what_was_rendered_and_says_how_to_mend_it() {
     let (quoted, mended) = (HPA.replace(": 3", ": \"9\""), HPA.replace(": 3", ": 9"));
     let folder = tree(&[("kustomization.yaml", "resources: [hpa.yaml]"), ("hpa.yaml", &quoted)]);
     let ran = check(&mut command, &folder, &["--fix"]).failure();
-    assert!(ran.stderr.contains("add --no-render"), "{ran:?}");
+    assert!(ran.stderr.contains("with --no-render"), "{ran:?}");
     assert_eq!(fs::read_to_string(folder.join("hpa.yaml")).unwrap(), quoted);
     check(&mut scalegate(), &folder, &["--fix", "--no-render"]).success();
     assert_eq!(fs::read_to_string(folder.join("hpa.yaml")).unwrap(), mended);
@@ -275,16 +271,70 @@ fn piped_helm_output_points_at_its_template() {
 }
 
 #[test]
-fn ignored_and_excluded_files_are_left_out_and_a_dangling_link_is_named() {
+fn an_autoscaler_is_switched_off_even_if_its_template_writes_something_else() {
+    let switched = switched_template();
+    let (commented, beside_another) = (format!("# A licence\n{switched}"), format!("kind: Secret\n---\n{switched}"));
+    let defined = format!("{{{{ define \"hpa\" }}}}\n{HPA}{{{{ end }}}}");
+    let sound = HPA.replace(": 3", ": 9");
+    let subcharts = [
+        ("charts/off/Chart.yaml", "name: off-one\nversion: 1.0.0"),
+        ("charts/off/templates/hpa.yaml", &switched),
+        ("charts/on/Chart.yaml", "name: \"on\"\nversion: 1.0.0"),
+        ("charts/on/templates/hpa.yaml", &sound),
+    ];
+    let cases: [&[(&str, &str)]; 4] = [
+        &[("templates/hpa.yaml", &commented)],
+        &[("templates/all.yaml", &beside_another)],
+        &[("templates/_helpers.tpl", &defined)],
+        &subcharts,
+    ];
+    for files in cases {
+        let Some(mut command) = with_renderers() else { return };
+        let ran = check(&mut command, &tree(&[files, &[("Chart.yaml", CHART)]].concat()), &[]);
+        assert!(ran.stdout.ends_with("; not examined: 1 autoscaler switched off by chart values.\n"), "{ran:?}");
+    }
+}
+
+#[test]
+fn an_autoscaler_that_a_partial_or_one_of_two_branches_writes_is_not_switched_off() {
+    let sound = HPA.replace(": 3", ": 9");
+    let defined = format!("{{{{ define \"hpa\" }}}}\n{sound}{{{{ end }}}}");
+    let branches = format!("{{{{ if true }}}}\n{sound}{{{{ else }}}}\n{sound}{{{{ end }}}}");
+    for (partial, template) in [(defined.as_str(), "{{ include \"hpa\" . }}"), ("", &branches)] {
+        let Some(mut command) = with_renderers() else { return };
+        let folder = tree(&[("Chart.yaml", CHART), ("templates/_h.tpl", partial), ("templates/hpa.yaml", template)]);
+        let ran = check(&mut command, &folder, &["--strict"]).success();
+        assert!(ran.stdout.starts_with("Checked 1 autoscaler"), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_value_that_a_missing_dependency_may_supply_is_only_a_warning() {
+    let Some(mut command) = with_renderers() else { return };
     let folder = tree(&[
-        (".gitignore", "/build"),
-        ("build/hpa.yaml", HPA),
-        ("old/a/hpa.yaml", HPA),
-        ("b/hpa.draft.yaml", HPA),
-        (".hidden/hpa.yaml", HPA),
+        ("Chart.yaml", &format!("{CHART}dependencies: [{{name: app, version: 1.0.0}}]")),
+        ("values.yaml", "app: {image: web}"),
+        ("templates/hpa.yaml", &HPA.replace(": 3", ": {{ .Values.app.max }}")),
     ]);
-    symlink("absent.yaml", folder.join("link.yaml")).unwrap();
-    let ran = check(&mut scalegate(), &folder, &["--format=json", "--exclude=./old/", "--exclude=*.draft.yaml"]);
-    assert_eq!(places(&ran), ["error min-above-max .hidden/hpa.yaml:8"]);
-    assert_eq!(ran.stderr, "note: link.yaml: a link to a file that does not exist\n");
+    let ran = check(&mut command, &folder, &[]).success();
+    assert!(ran.stdout.starts_with("warning[missing-field]"), "{ran:?}");
+}
+
+#[test]
+fn the_patch_of_a_built_in_transformer_is_no_manifest() {
+    let patch =
+        "apiVersion: autoscaling/v2\nkind: HorizontalPodAutoscaler\nmetadata: {name: web}\nspec: {maxReplicas: 9}";
+    for settings in
+        ["kind: PatchTransformer\npath: max.yaml", "kind: PatchStrategicMergeTransformer\npaths: [max.yaml]"]
+    {
+        let Some(mut command) = with_renderers() else { return };
+        let folder = tree(&[
+            ("kustomization.yaml", "resources: [hpa.yaml]\ntransformers: [raise.yaml]"),
+            ("raise.yaml", &format!("apiVersion: builtin\nmetadata: {{name: raise}}\n{settings}")),
+            ("max.yaml", patch),
+            ("hpa.yaml", HPA),
+        ]);
+        let ran = check(&mut command, &folder, &["--strict"]).success();
+        assert!(ran.stdout.starts_with("Checked 1 autoscaler"), "{ran:?}");
+    }
 }

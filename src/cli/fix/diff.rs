@@ -13,7 +13,9 @@ pub fn write_diff(out: &mut dyn Write, repair: &Repair) -> io::Result<()> {
     let [before, after] = [&repair.before, &repair.after].map(|bytes| document::decode(bytes).unwrap_or_default());
     let lines: Vec<(&str, &str)> = before.split_inclusive('\n').zip(after.split_inclusive('\n')).collect();
     let name = one_line(&repair.file);
-    let mut header = Some(format!("--- a/{name}\n+++ b/{name}\n"));
+    // `patch` ends a name at its first space, unless a tab follows the name.
+    let end = if name.contains(' ') { "\t" } else { "" };
+    let mut header = Some(format!("--- a/{name}{end}\n+++ b/{name}{end}\n"));
     for cures in repair.cures.chunk_by(|a, b| a.line == b.line) {
         let Some(&(old, new)) = lines.get(cures[0].line) else { continue };
         let number = cures[0].line + 1;

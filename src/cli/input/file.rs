@@ -8,7 +8,9 @@ use std::{
 
 use anyhow::ensure;
 
-use super::{Input, Locator, Planned, Position, Reading, Rendered, Written, broken};
+use super::{
+    Input, Locator, Planned, Position, Reading, Rendered, Written, broken, other_kinds::names_only_other_kinds,
+};
 use crate::document::{
     self, BrokenDocument, SyntaxError,
     parts::{self, Lists},
@@ -68,7 +70,6 @@ impl Planned {
             (Input::Stdin, Ok(text)) if text.trim().is_empty() => {
                 remarks.add(None, "it is empty; did the command before the pipe fail?".into())
             }
-            // Most files of a repository are none of ours, and need no parser to show it.
             (Input::Found(_), Ok(text)) if !text.contains("kind") && !text.contains("apiVersion") => {}
             (_, Err(error)) => remarks.add(None, error.to_string()),
             (_, Ok(text)) => {
@@ -123,15 +124,24 @@ fn parse<T: Send>(
 ) -> Vec<T> {
     let keep = |document, part| Written::all_in(document, part).map(&keep).collect();
     let (mut kept, mut locator) = (Vec::new(), Locator::new(text));
+    // Most documents of a repository are none of ours, and need no parser to show it. In a file that the user names,
+    // any broken document is an error.
+    let is_wanted = |written: &str| !(matches!(input, Input::Found(_)) && names_only_other_kinds(written));
     // As for kubectl, a brace starts JSON, unless the text turns out to be YAML in flow style.
-    let is_yaml =
-        || text.len() <= MAX_RETRIED_BYTES && parts::read_yaml(text, lists, &|_, _| vec![()]).all(|it| it.is_ok());
-    match text.trim_start().starts_with(['{', '[']).then(|| parts::read_json(text, lists, &keep)) {
+    let may_be_json = text.trim_start().starts_with(['{', '[']);
+    if may_be_json && !is_wanted(text) {
+        return kept;
+    }
+    let is_yaml = || {
+        text.len() <= MAX_RETRIED_BYTES
+            && parts::read_yaml(text, lists, &|_| true, &|_, _| vec![()]).all(|it| it.is_ok())
+    };
+    match may_be_json.then(|| parts::read_json(text, lists, &keep)) {
         Some(Ok(objects)) => kept = objects,
         Some(Err(error)) if input.is_json() && !is_yaml() => {
             remarks.note_broken(BrokenDocument { error, source: 0..text.len() }, text, input, &mut locator)
         }
-        _ => parts::read_yaml(text, lists, &keep).for_each(|document| match document {
+        _ => parts::read_yaml(text, lists, &is_wanted, &keep).for_each(|document| match document {
             Ok(objects) => kept.extend(objects),
             Err(document) => remarks.note_broken(document, text, input, &mut locator),
         }),

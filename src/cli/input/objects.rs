@@ -21,6 +21,9 @@ pub struct Written {
 impl Written {
     pub fn all_in(mut document: Document, part: Part) -> impl Iterator<Item = Self> {
         let objects = document.split_lists();
+        if objects.len() > 1 {
+            document.shrink_to_fit();
+        }
         let (document, part) = (Arc::new(document), (objects.len() == 1).then_some(part));
         objects.into_iter().filter_map(move |index| {
             Some(Self { kind: kind_of(document.object(index))?, document: Arc::clone(&document), index, part })

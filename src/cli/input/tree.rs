@@ -1,23 +1,21 @@
-//! Walks folders for manifests, kustomizations and charts.
+//! Finds the manifests, kustomizations and charts in the paths of a command line.
 
 use std::{
+    ffi::OsStr,
+    io,
     path::{Path, PathBuf},
-    sync::mpsc,
 };
 
 use anyhow::Context;
-use ignore::{
-    DirEntry, WalkBuilder, WalkState,
-    gitignore::{Gitignore, GitignoreBuilder},
-};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::Input;
+use super::{
+    Input,
+    walk::{Entry, Walk},
+};
 
 pub const KUSTOMIZATION_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 pub const CHART_NAME: &str = "Chart.yaml";
-
-/// A smaller tree is walked sooner than the threads of a parallel walk start and stop.
-const MIN_PARALLEL_ENTRIES: usize = 256;
 
 /// What the paths of a command line hold.
 #[derive(Default)]
@@ -35,7 +33,6 @@ pub struct Tree {
 }
 
 /// Patterns in the syntax of `.gitignore`, for paths as a report prints them.
-#[derive(Clone)]
 pub struct Exclusions(Gitignore);
 
 impl Exclusions {
@@ -49,11 +46,10 @@ impl Exclusions {
     }
 
     /// Whether a pattern matches the path or a folder above it. With `below`, also as seen from that folder.
-    fn cover(&self, path: &Path, below: Option<&Path>) -> bool {
+    fn cover(&self, path: &Path, is_folder: bool, below: Option<&Path>) -> bool {
         if self.0.is_empty() {
             return false;
         }
-        let is_folder = path.is_dir();
         let inner = below.and_then(|root| path.strip_prefix(root).ok());
         [Some(path), inner].into_iter().flatten().any(|path| {
             let path = path.strip_prefix("/").or(path.strip_prefix(".")).unwrap_or(path);
@@ -69,7 +65,7 @@ impl Tree {
             match path {
                 _ if path == Path::new("-") => tree.inputs.push(Input::Stdin),
                 _ if path.is_dir() => tree.walk(path, exclusions),
-                _ if exclusions.cover(path, None) => {}
+                _ if exclusions.cover(path, false, None) => {}
                 _ => tree.inputs.push(Input::Named(path.clone())),
             }
         }
@@ -78,98 +74,49 @@ impl Tree {
 
     fn walk(&mut self, root: &Path, exclusions: &Exclusions) {
         self.roots.push(root.into());
-        let (exclusions, top) = (exclusions.clone(), root.to_owned());
-        let mut builder = WalkBuilder::new(root);
-        // One person's own ignore lists would give them another result than CI gets.
-        builder.hidden(false).git_global(false).git_exclude(false).require_git(is_in_repository(root));
-        builder.filter_entry(move |entry| !is_tooling(entry) && !exclusions.cover(entry.path(), Some(&top)));
-        let mut entries = entries_of(&builder);
-        entries.sort_by(|first, second| place_of(first).cmp(&place_of(second)));
-        for entry in entries {
+        let walk = Walk {
+            wants_file_named: |name| is_manifest(name) || has_template_suffix(name) || is_kustomization(name),
+            excludes: &|path, is_folder| exclusions.cover(path, is_folder, Some(root)),
+        };
+        for (path, entry) in walk.below(root) {
+            let name = path.file_name().unwrap_or_default();
             match entry {
-                Ok(entry) => self.add(entry),
-                // Any other error is a bad line in an ignore file, which git passes over too.
-                Err(error) => self.inputs.extend(error.io_error().map(|cause| {
-                    let cause = std::io::Error::from(cause.kind()).to_string();
-                    Input::Unreachable(path_of(&error).unwrap_or(root).into(), cause)
-                })),
+                Entry::UnreadableFolder(cause) => {
+                    self.inputs.push(Input::Unreachable(path, io::Error::from(cause).to_string()))
+                }
+                Entry::DanglingLink if is_manifest(name) => self.dangling_links.push(path),
+                Entry::DanglingLink => {}
+                Entry::File if is_kustomization(name) => self.kustomizations.extend(path.parent().map(Path::to_owned)),
+                Entry::File if is_manifest(name) => {
+                    if name == CHART_NAME {
+                        self.charts.extend(path.parent().map(Path::to_owned));
+                    }
+                    self.inputs.push(Input::Found(path));
+                }
+                Entry::File => self.templates.push(path),
             }
         }
     }
-
-    fn add(&mut self, entry: DirEntry) {
-        let path = entry.path();
-        // A link to a file is read. A link to a folder is not followed, since it could lead anywhere.
-        if !(entry.file_type().is_some_and(|it| it.is_file()) || (entry.path_is_symlink() && path.is_file())) {
-            if entry.path_is_symlink() && is_manifest(path) && !path.exists() {
-                self.dangling_links.push(entry.into_path());
-            }
-        } else if is_kustomization(path) {
-            self.kustomizations.extend(path.parent().map(Path::to_owned));
-        } else if is_manifest(path) {
-            if entry.file_name() == CHART_NAME {
-                self.charts.extend(path.parent().map(Path::to_owned));
-            }
-            self.inputs.push(Input::Found(entry.into_path()));
-        } else if has_template_suffix(path) {
-            self.templates.push(entry.into_path());
-        }
-    }
 }
 
-/// At least those that may matter, in no order.
-fn entries_of(builder: &WalkBuilder) -> Vec<Result<DirEntry, ignore::Error>> {
-    let first: Vec<_> = builder.build().take(MIN_PARALLEL_ENTRIES).collect();
-    if first.len() < MIN_PARALLEL_ENTRIES {
-        return first;
-    }
-    let (sender, found) = mpsc::channel();
-    builder.build_parallel().run(|| {
-        Box::new(|entry| {
-            if entry.as_ref().map_or(true, |entry| may_matter(entry.path())) {
-                _ = sender.send(entry);
-            }
-            WalkState::Continue
-        })
-    });
-    found.try_iter().collect()
+fn is_kustomization(name: &OsStr) -> bool {
+    KUSTOMIZATION_NAMES.iter().any(|known| name == *known)
 }
 
-/// In a repository, ignore files above its top do not count. An unpacked archive has no top, but keeps its own.
-fn is_in_repository(folder: &Path) -> bool {
-    folder.canonicalize().is_ok_and(|folder| folder.ancestors().any(|above| above.join(".git").exists()))
+fn has_template_suffix(name: &OsStr) -> bool {
+    has_suffix(
+        name,
+        &[".tpl", ".tmpl", ".gotmpl", ".template", ".tftpl", ".j2", ".jinja", ".jinja2", ".erb", ".yaml.in", ".yml.in"],
+    )
 }
 
-fn place_of(entry: &Result<DirEntry, ignore::Error>) -> Option<&Path> {
-    entry.as_ref().map_or_else(path_of, |entry| Some(entry.path()))
+fn is_manifest(name: &OsStr) -> bool {
+    has_suffix(name, &[".yaml", ".yml", ".json"])
 }
 
-fn path_of(error: &ignore::Error) -> Option<&Path> {
-    match error {
-        ignore::Error::WithPath { path, .. } => Some(path),
-        ignore::Error::WithDepth { err, .. } => path_of(err),
-        _ => None,
-    }
-}
-
-/// Folders that hold no manifest of the user's. A mounted ConfigMap keeps second copies under `..`-names.
-fn is_tooling(entry: &DirEntry) -> bool {
-    entry.file_name().to_str().is_some_and(|name| matches!(name, ".git" | "node_modules") || name.starts_with(".."))
-}
-
-fn may_matter(path: &Path) -> bool {
-    is_manifest(path) || has_template_suffix(path) || is_kustomization(path)
-}
-
-fn is_kustomization(path: &Path) -> bool {
-    KUSTOMIZATION_NAMES.iter().any(|name| path.ends_with(name))
-}
-
-fn has_template_suffix(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| ["tpl", "tmpl", "template", "j2"].iter().any(|known| extension == *known))
-}
-
-fn is_manifest(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+fn has_suffix(name: &OsStr, suffixes: &[&str]) -> bool {
+    let name = name.as_encoded_bytes();
+    suffixes.iter().any(|suffix| {
+        name.len() > suffix.len() && name[name.len() - suffix.len()..].eq_ignore_ascii_case(suffix.as_bytes())
+    })
 }

@@ -15,6 +15,7 @@ use super::{
     paths::{self, Paths},
     program::{self, Failure},
     signs,
+    switched_off::Written,
 };
 use crate::{
     cli::input::{CHART_NAME, Input, Recipe, Rendered, Tree},
@@ -37,7 +38,7 @@ pub struct Chart {
     /// Those of its unpacked subcharts too.
     pub templates: Vec<Template>,
     pub is_wanted: bool,
-    real: PathBuf,
+    pub real: PathBuf,
     shown: PathBuf,
     missing_dependencies: Vec<String>,
 }
@@ -45,9 +46,7 @@ pub struct Chart {
 pub struct Template {
     pub real: PathBuf,
     pub shown: PathBuf,
-    pub autoscalers: usize,
-    /// Its path below the chart's folder.
-    inner: PathBuf,
+    pub autoscalers: Written,
 }
 
 pub fn charts(tree: &Tree, named_values: &[PathBuf], wanted: Wanted, paths: &Paths) -> Vec<Chart> {
@@ -59,10 +58,9 @@ pub fn charts(tree: &Tree, named_values: &[PathBuf], wanted: Wanted, paths: &Pat
         folder.parent().is_some_and(|it| it.ends_with("charts") && it.parent().is_some_and(|it| folders.contains(it)))
     };
     let mut files = HashMap::<&Path, Vec<&Path>>::default();
-    for input in &tree.inputs {
-        if let Input::Found(path) = input
-            && let Some(chart) = path.ancestors().find(|folder| folders.contains(folder) && !is_subchart(folder))
-        {
+    let found = tree.inputs.iter().filter_map(|input| if let Input::Found(path) = input { Some(path) } else { None });
+    for path in found.chain(&tree.templates) {
+        if let Some(chart) = path.ancestors().find(|folder| folders.contains(folder) && !is_subchart(folder)) {
             files.entry(chart).or_default().push(path);
         }
     }
@@ -77,11 +75,6 @@ pub fn is_template(path: &Path) -> bool {
     path.ancestors().any(|folder| folder.ends_with("templates") && folder.with_file_name(CHART_NAME).is_file())
 }
 
-/// The templates that gave Helm's output, each below the chart's folder.
-pub fn sources_in(output: &str) -> impl Iterator<Item = &str> {
-    output.lines().filter_map(|line| Some(line.strip_prefix(SOURCE_MARK)?.split_once('/')?.1))
-}
-
 /// The name that the chart in a folder gives itself.
 pub fn name_of(folder: &Path) -> Option<String> {
     Some(read_document(&folder.join(CHART_NAME))?.root().get("name").literal().into())
@@ -92,11 +85,8 @@ impl Chart {
         let (real, mut templates, mut values) = (paths::real(folder), Vec::new(), vec![None]);
         for (file, inner) in files.iter().filter_map(|file| Some((*file, file.strip_prefix(folder).ok()?))) {
             if is_template(file) {
-                // Helm renders no file whose name starts with an underscore.
-                let is_partial = file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"));
-                let autoscalers = if is_partial { 0 } else { signs::count_autoscalers(&signs::text_of(file)) };
-                let (real, shown) = (paths::real(file), paths::tidy(file));
-                templates.push(Template { real, shown, autoscalers, inner: inner.into() });
+                let autoscalers = Written::in_template(file, inner);
+                templates.push(Template { real: paths::real(file), shown: paths::tidy(file), autoscalers });
             } else if is_further_values(inner) {
                 values.push(Some(paths::tidy(file)));
             }
@@ -132,7 +122,12 @@ impl Chart {
             }
         };
         let recipe = Recipe::Chart { folder: self.shown.clone(), values: values.map(Path::to_owned) };
-        Ok(Rendered { label: self.label(values), text, recipe })
+        Ok(Rendered {
+            label: self.label(values),
+            text,
+            recipe,
+            lacks_dependencies: !self.missing_dependencies.is_empty(),
+        })
     }
 
     pub fn lack_of_dependencies(&self) -> Option<Failure> {
@@ -158,18 +153,6 @@ fn run_helm(chart: &Path, values: Option<&Path>, namespace: Option<&str>) -> Res
     match run(&[SKIP_SCHEMA]) {
         Err(Failure::Failed { complaint, .. }) if complaint.contains(SKIP_SCHEMA) => run(&[]),
         other => other,
-    }
-}
-
-impl Template {
-    pub fn is_among(&self, sources: &HashSet<String>) -> bool {
-        let mut sources = sources.iter().map(Path::new);
-        if !self.inner.starts_with("charts") {
-            return sources.any(|source| source == self.inner);
-        }
-        // Helm names a subchart by its name or alias, which need not be its folder's.
-        let tail: PathBuf = self.inner.iter().skip_while(|part| *part != "templates").collect();
-        sources.any(|source| source.starts_with("charts") && source.ends_with(&tail))
     }
 }
 

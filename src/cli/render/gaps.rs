@@ -36,7 +36,7 @@ impl Gap {
     /// `None` if the template shows no autoscaler beside the objects that could be read of it.
     pub fn of_skipped_template(file: &Path, read: impl Iterator<Item = &'static Kind>) -> Option<Self> {
         let read = read.filter(|kind| signs::is_counted(kind)).count();
-        let count = signs::count_autoscalers(&signs::text_of(file)).saturating_sub(read);
+        let count = signs::autoscalers_in(&signs::text_of(file)).count().saturating_sub(read);
         (count > 0).then_some(Self::Template(count))
     }
 

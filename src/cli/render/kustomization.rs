@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     cli::input::{KUSTOMIZATION_NAMES, Patch, PatchTarget, Recipe, Rendered},
-    document::{Document, Field, Value, yaml},
+    document::{Document, Field, Value, parallel, yaml},
     values::text::shortened,
 };
 
@@ -65,14 +65,13 @@ struct Kustomization {
 }
 
 pub fn overlays(folders: &[PathBuf], wanted: Wanted, paths: &Paths) -> Vec<Overlay> {
-    let folders: Vec<_> = folders.iter().map(|folder| paths::real(folder)).collect();
+    let folders = parallel::map(folders, |folder| paths::real(folder));
     let (mut all, mut pending) = (HashMap::default(), folders.clone());
-    while let Some(folder) = pending.pop() {
-        all.entry(folder).or_insert_with_key(|folder| {
-            let kustomization = Kustomization::read(folder, paths);
-            pending.extend_from_slice(&kustomization.included);
-            kustomization
-        });
+    while !pending.is_empty() {
+        let read = parallel::map(&pending, |folder| Kustomization::read(folder, paths));
+        let included: HashSet<PathBuf> = read.iter().flat_map(|it| it.included.iter().cloned()).collect();
+        all.extend(pending.drain(..).zip(read));
+        pending.extend(included.into_iter().filter(|folder| !all.contains_key(folder)));
     }
     let included: HashSet<_> = all.values().flat_map(|it| &it.included).collect();
     let (tops, others): (Vec<_>, Vec<_>) = folders.iter().partition(|folder| !included.contains(folder));
@@ -134,7 +133,8 @@ impl Overlay {
             other => other,
         }?;
         let (file, patches, resources) = (self.file.clone(), self.patches.clone(), self.shown_resources.clone());
-        Ok(Rendered { label: self.label.clone(), text, recipe: Recipe::Kustomization { file, patches, resources } })
+        let recipe = Recipe::Kustomization { file, patches, resources };
+        Ok(Rendered { label: self.label.clone(), text, recipe, lacks_dependencies: false })
     }
 }
 
@@ -185,10 +185,7 @@ impl Kustomization {
     }
 
     fn add_patch(&mut self, item: Field, document: &Document) {
-        let target = entry(item, "target").map(|target| PatchTarget {
-            kind: target.get("kind").literal().into(),
-            name: target.get("name").literal().into(),
-        });
+        let target = target_of(item);
         self.refuse_downloads(item);
         let body = entry(item, "path").filter(|it| it.is_written()).or(entry(item, "patch")).unwrap_or(item);
         if body.key().eq_ignore_ascii_case("patch") || is_inline(body.literal()) {
@@ -219,8 +216,22 @@ impl Kustomization {
             match root.get("kind").literal() {
                 _ if root.is_absent() => {}
                 "HelmChartInflationGenerator" => self.hide_objects(Failure::InflatesChart),
-                _ if root.get("apiVersion").literal() == "builtin" => self.refuse_downloads(root),
+                _ if root.get("apiVersion").literal() == "builtin" => self.add_built_in(root),
                 kind => self.obstruct(Failure::Plugin(quoted(kind))),
+            }
+        }
+    }
+
+    /// A transformer's patches are no whole manifests.
+    fn add_built_in(&mut self, settings: Field) {
+        self.refuse_downloads(settings);
+        if settings.get("kind").literal().starts_with("Patch") {
+            let names = entry(settings, "paths").into_iter().flat_map(Field::items).chain(entry(settings, "path"));
+            for name in names.map(Field::literal).filter(|name| !is_inline(name)) {
+                if let Some(file) = self.local(name) {
+                    self.other_files.push(file.clone());
+                    self.patches.push(Patch { file, inline: None, target: target_of(settings) });
+                }
             }
         }
     }
@@ -268,6 +279,11 @@ impl Kustomization {
 
 fn entry<'a>(map: Field<'a>, key: &str) -> Option<Field<'a>> {
     map.entries().find(|(other, _)| other.eq_ignore_ascii_case(key)).map(|(_, value)| value)
+}
+
+fn target_of(patch: Field) -> Option<PatchTarget> {
+    let target = entry(patch, "target")?;
+    Some(PatchTarget { kind: target.get("kind").literal().into(), name: target.get("name").literal().into() })
 }
 
 fn is_inline(item: &str) -> bool {

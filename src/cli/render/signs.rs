@@ -15,20 +15,22 @@ pub fn text_of(path: &Path) -> String {
 
 /// Errs on the side of yes, which only costs a render.
 pub fn may_hold_autoscaler(text: &str) -> bool {
-    autoscaler_kinds().any(|kind| {
-        text.contains(&format!("{}/v", kind.api.group)) || (has_telling_name(kind) && text.contains(kind.api.kind))
+    autoscaler_kinds()
+        .any(|kind| names_group_of(kind, text) || (has_telling_name(kind) && text.contains(kind.api.kind)))
+}
+
+/// The kind of each document that starts an autoscaler's `kind` at the margin.
+pub fn autoscalers_in(text: &str) -> impl Iterator<Item = &'static str> {
+    let counted = autoscaler_kinds().filter(|kind| is_counted(kind));
+    let possible: Vec<_> = counted.filter(|kind| has_telling_name(kind) || names_group_of(kind, text)).collect();
+    let names = text.lines().filter_map(|line| line.strip_prefix("kind:")?.split_whitespace().next());
+    names.filter_map(move |name| {
+        possible.iter().map(|kind| kind.api.kind).find(|it| *it == name.trim_matches(['"', '\'']))
     })
 }
 
-/// How many documents start an autoscaler's `kind` at the margin.
-pub fn count_autoscalers(text: &str) -> usize {
-    let names = text.lines().filter_map(|line| line.strip_prefix("kind:")?.split_whitespace().next());
-    let is_autoscaler = |name: &&str| {
-        autoscaler_kinds()
-            .filter(|kind| is_counted(kind) && kind.api.kind == name.trim_matches(['"', '\'']))
-            .any(|kind| has_telling_name(kind) || text.contains(&format!("{}/v", kind.api.group)))
-    };
-    names.filter(is_autoscaler).count()
+fn names_group_of(kind: &Kind, text: &str) -> bool {
+    text.contains(&format!("{}/v", kind.api.group))
 }
 
 pub fn is_counted(kind: &Kind) -> bool {

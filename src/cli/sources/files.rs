@@ -11,10 +11,13 @@ use super::{
     set::{self, Set, Surroundings},
 };
 use crate::{
-    cli::input::Planned,
+    cli::input::{File, Planned},
     document::parallel,
     model::view::{Entry, View},
 };
+
+/// In a smaller set, storing equal values once costs time and saves no memory worth having.
+const MIN_COMPACTED_BYTES: usize = 256 << 10;
 
 /// Each set is read, judged and dropped in one go, so a tree takes no more memory than its largest sets.
 pub fn run<T: Send>(inspector: Inspector, sets: &[Vec<Planned>], work: impl Fn(&Set) -> T + Sync) -> Outcome<T> {
@@ -53,7 +56,15 @@ pub fn run<T: Send>(inspector: Inspector, sets: &[Vec<Planned>], work: impl Fn(&
 /// The members of one set. The outcome has no result yet.
 pub fn read<T>(inspector: Inspector, inputs: &[Planned]) -> (Vec<Member>, Outcome<T>) {
     let (mut all, mut outcome) = (Vec::new(), Outcome::default());
-    let read = |planned: &&Planned| planned.read(|file, written| inspector.member(file, written));
+    let keep = |file: &Arc<File>, written| {
+        let mut member = inspector.member(file, written);
+        // The other files may be yet to be read, so they count as being of this one's size.
+        if file.text.len().saturating_mul(inputs.len()) >= MIN_COMPACTED_BYTES {
+            member.compact();
+        }
+        member
+    };
+    let read = |planned: &&Planned| planned.read(keep);
     for (members, remarks) in parallel::map_in_batches(inputs.iter(), read) {
         outcome.add_file(remarks, &members);
         // One file may hold most of the members, and a copy would double them.

@@ -75,6 +75,12 @@ pub struct Inspector<'a> {
 }
 
 impl Member {
+    /// Stores once what it has in common with other members. It has no effect once the entry is in a view.
+    pub(super) fn compact(&mut self) {
+        if let Some(entry) = Arc::get_mut(&mut self.entry) {
+            entry.compact_keeping_places();
+        }
+    }
     pub fn is_read(&self, reading: Reading) -> bool {
         self.file.as_ref().is_some_and(|file| file.reading == reading)
     }
@@ -130,7 +136,9 @@ impl<'a> Inspector<'a> {
         let is_needed_again = self.purpose == Purpose::Explain && kind.api.role == Role::Autoscaler;
         let body = match part {
             Some(part) if !is_needed_again => Body::InFile(part),
-            _ => Body::Decoded(Arc::clone(&document), index),
+            // A copy has no spare room.
+            Some(_) => Body::Decoded(Arc::new(Document::clone(&document)), index),
+            None => Body::Decoded(Arc::clone(&document), index),
         };
         let no_view = View::default();
         let decoded = self.with_defaults(kind, document, index, &no_view);
@@ -211,6 +219,8 @@ impl<'a> Inspector<'a> {
         let mut inspection = self.engine.inspect(kind, object, kind.settings_in(view), origin);
         if file.is_some_and(|file| file.reading == Reading::Raw) {
             inspection.report.doubt_what_an_overlay_could_cure();
+        } else if file.and_then(|file| file.rendered.as_ref()).is_some_and(|rendered| rendered.lacks_dependencies) {
+            inspection.report.doubt_missing_values();
         }
         inspection
     }

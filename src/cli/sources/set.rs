@@ -177,6 +177,7 @@ fn inspect_again(members: &mut [Member], inspector: Inspector, view: &View) {
     });
     for (member, inspection) in dependent.into_iter().zip(inspections) {
         (member.entry, member.report) = inspection;
+        member.compact();
         // Other defaults number the nodes otherwise.
         member.marks = Marks::default();
     }

@@ -1,0 +1,60 @@
+//! Finds the autoscalers in a chart's templates that none of its renders shows.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+
+use super::{chart::SOURCE_MARK, signs};
+
+/// The autoscalers that one template may write.
+pub struct Written {
+    /// One for each `kind` line.
+    kinds: Vec<&'static str>,
+    /// Its path below the chart's folder.
+    inner: PathBuf,
+    /// It defines text for others, in whose output its autoscalers would stand.
+    is_shared: bool,
+}
+
+/// The kinds of autoscaler in a chart's renders, by the path of their template below the chart's folder.
+#[derive(Default)]
+pub struct Shown(HashMap<PathBuf, HashSet<&'static str>>);
+
+impl Written {
+    pub fn in_template(file: &Path, inner: &Path) -> Self {
+        // Helm renders no file whose name starts with an underscore.
+        let is_partial = file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"));
+        // A library offers much that the chart never meant to use.
+        let text = if is_partial && inner.starts_with("charts") { String::new() } else { signs::text_of(file) };
+        let is_shared = is_partial || text.contains("define \"");
+        Self { kinds: signs::autoscalers_in(&text).collect(), inner: inner.into(), is_shared }
+    }
+
+    /// Whether Helm may give this template that path. `chart` is the chart's folder.
+    fn may_be(&self, source: &Path, chart: &Path) -> bool {
+        // Helm names a subchart by its name or alias, which need not be its folder's.
+        let is_renamed = || {
+            let tail: PathBuf = self.inner.iter().skip_while(|part| *part != "templates").collect();
+            source.starts_with("charts") && source.ends_with(tail) && !chart.join(source).exists()
+        };
+        source == self.inner || (self.inner.starts_with("charts") && is_renamed())
+    }
+}
+
+impl Shown {
+    pub fn add(&mut self, output: &str) {
+        for section in output.split(&format!("\n{SOURCE_MARK}")).skip(1) {
+            if let Some((_, source)) = section.lines().next().and_then(|line| line.split_once('/')) {
+                self.0.entry(source.into()).or_default().extend(signs::autoscalers_in(section));
+            }
+        }
+    }
+
+    pub fn count_missing(&self, written: &Written, chart: &Path) -> usize {
+        let is_shown = |kind: &str| {
+            let mut sources = self.0.iter().filter(|(_, kinds)| kinds.contains(kind));
+            sources.any(|(source, _)| written.is_shared || written.may_be(source, chart))
+        };
+        written.kinds.iter().filter(|kind| !is_shown(kind)).count()
+    }
+}
