@@ -22,6 +22,8 @@ pub use objects::Written;
 pub use rendered::{Patch, PatchTarget, Recipe, Rendered};
 pub use tree::{CHART_NAME, Exclusions, KUSTOMIZATION_NAMES, Tree};
 
+use crate::model::finding::Doubt;
+
 pub const STDIN_NAME: &str = "<stdin>";
 
 /// A file to read.
@@ -40,6 +42,16 @@ pub enum Input {
 pub struct Planned {
     pub input: Input,
     pub reading: Reading,
+    pub completion: Option<Completion>,
+}
+
+/// What may yet supply the values that a file's objects lack.
+#[derive(Clone, Copy)]
+pub enum Completion {
+    /// It is a chart that was rendered without a dependency, whose defaults its own templates may use.
+    MissingDependency,
+    /// It stands beside a kustomization that does not list it, as a patch does that is commented out.
+    PatchedObject,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,6 +103,21 @@ fn without_repeats(mut set: Vec<Planned>) -> Vec<Planned> {
     set.retain(|planned| seen.insert(planned.input.path().to_owned()));
     set.shrink_to_fit();
     set
+}
+
+impl Planned {
+    pub fn new(input: Input, reading: Reading) -> Self {
+        Self { input, reading, completion: None }
+    }
+}
+
+impl Completion {
+    pub fn doubt(self) -> Doubt {
+        Doubt::Unseen(match self {
+            Self::MissingDependency => "the default values of the chart's missing dependency",
+            Self::PatchedObject => "whether this file, which the kustomization does not list, is a patch",
+        })
+    }
 }
 
 impl Input {

@@ -20,7 +20,7 @@ use std::{
 
 use anyhow::{Context, ensure};
 use chart::Chart;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 pub use gaps::{Gap, Unexamined};
 use kustomization::Overlay;
 use paths::Paths;
@@ -30,7 +30,7 @@ use switched_off::Shown;
 pub use trace::{Spot, Tracer};
 
 use super::{
-    input::{CHART_NAME, Input, KUSTOMIZATION_NAMES, Planned, Reading, Rendered, Skip, Tree},
+    input::{CHART_NAME, Completion, Input, KUSTOMIZATION_NAMES, Planned, Reading, Rendered, Skip, Tree},
     output::show_progress,
 };
 use crate::document::parallel;
@@ -114,7 +114,8 @@ impl RenderArguments {
             tree.templates.into_iter().filter(|path| signs::autoscalers_in(&signs::text_of(path)).next().is_some());
         let skipped =
             with_autoscalers.filter(|path| !chart::is_template(path)).map(|path| Input::Skipped(path, Skip::Template));
-        Ok(planner.finish(tree.inputs.into_iter().chain(skipped).collect()))
+        let kustomizations = tree.kustomizations.iter().map(PathBuf::as_path).collect();
+        Ok(planner.finish(tree.inputs.into_iter().chain(skipped).collect(), &kustomizations))
     }
 
     fn run_all(&self, jobs: &[Job], namespace: Option<&str>) -> Vec<Result<Rendered, Failure>> {
@@ -144,7 +145,7 @@ impl Planner {
         let (resources, patches) = match result {
             None => (Fate::Loose, Fate::Dropped),
             Some(Ok(rendered)) => {
-                self.add_rendered(rendered);
+                self.add_rendered(rendered, None);
                 (Fate::Dropped, Fate::Dropped)
             }
             Some(Err(failure)) => {
@@ -163,7 +164,7 @@ impl Planner {
             match result {
                 Ok(rendered) => {
                     shown.add(&rendered.text);
-                    self.add_rendered(rendered);
+                    self.add_rendered(rendered, chart.lack_of_dependencies().map(|_| Completion::MissingDependency));
                 }
                 // A cause that all of a chart's renders share is told once.
                 Err(failure) if is_unrendered && failures.contains(&failure) => {}
@@ -187,8 +188,9 @@ impl Planner {
         }
     }
 
-    fn add_rendered(&mut self, rendered: Rendered) {
-        self.plan.inputs.push(Planned { input: Input::Rendered(Arc::new(rendered)), reading: Reading::Rendered });
+    fn add_rendered(&mut self, rendered: Rendered, completion: Option<Completion>) {
+        let input = Input::Rendered(Arc::new(rendered));
+        self.plan.inputs.push(Planned { input, reading: Reading::Rendered, completion });
     }
 
     fn decide<'a>(&mut self, files: impl IntoIterator<Item = &'a PathBuf>, fate: Fate) {
@@ -197,16 +199,18 @@ impl Planner {
         }
     }
 
-    fn finish(mut self, inputs: Vec<Input>) -> Plan {
-        let fates = parallel::map(if self.fates.is_empty() { &[] } else { &inputs }, |input| match input {
-            Input::Found(path) => self.fates.get(&paths::real(path)).copied(),
+    fn finish(mut self, inputs: Vec<Input>, kustomizations: &HashSet<&Path>) -> Plan {
+        let fates = parallel::map(&inputs, |input| match input {
+            Input::Found(path) if !self.fates.is_empty() => self.fates.get(&paths::real(path)).copied(),
             _ => None,
         });
-        for (input, fate) in inputs.into_iter().zip(fates.into_iter().chain(std::iter::repeat(None))) {
+        for (input, fate) in inputs.into_iter().zip(fates) {
             let Input::Found(path) = &input else {
-                self.plan.inputs.push(Planned { input, reading: Reading::Loose });
+                self.plan.inputs.push(Planned::new(input, Reading::Loose));
                 continue;
             };
+            let completion =
+                (fate.is_none() && stands_like_a_patch(path, kustomizations)).then_some(Completion::PatchedObject);
             let (input, reading) = match fate.unwrap_or(Fate::Loose) {
                 Fate::Dropped => continue,
                 Fate::Loose if fate.is_none() && chart::is_template(path) => {
@@ -218,10 +222,17 @@ impl Planner {
                 Fate::Template => (Input::Skipped(path.clone(), Skip::Template), Reading::Raw),
                 Fate::Patch => (Input::Skipped(path.clone(), Skip::KustomizePatch), Reading::Raw),
             };
-            self.plan.inputs.push(Planned { input, reading });
+            self.plan.inputs.push(Planned { input, reading, completion });
         }
         self.plan
     }
+}
+
+/// Beside a kustomization, or in its folder `patches`.
+fn stands_like_a_patch(file: &Path, kustomizations: &HashSet<&Path>) -> bool {
+    let Some(folder) = file.parent().filter(|_| !kustomizations.is_empty()) else { return false };
+    kustomizations.contains(folder)
+        || (folder.ends_with("patches") && folder.parent().is_some_and(|above| kustomizations.contains(above)))
 }
 
 fn named_as_file(input: &Input) -> Option<Gap> {
@@ -232,6 +243,6 @@ fn named_as_file(input: &Input) -> Option<Gap> {
 
 /// A template need not be YAML, so one that is not is no unreadable input.
 fn is_plain_yaml(template: &Path) -> bool {
-    let (_, remarks) = Planned { input: Input::Found(template.into()), reading: Reading::Raw }.read(|_, _| ());
+    let (_, remarks) = Planned::new(Input::Found(template.into()), Reading::Raw).read(|_, _| ());
     remarks.problems.is_empty() && remarks.skip.is_none()
 }

@@ -102,10 +102,10 @@ impl Report {
         });
     }
 
-    /// For a chart that was rendered without a dependency, whose default values its own templates may use.
-    pub fn doubt_missing_values(&mut self) {
+    /// For an object that something unseen may complete.
+    pub fn doubt_missing_values(&mut self, doubt: Doubt) {
         for ruling in self.rulings.iter_mut().filter(|ruling| *ruling.finding.rule == MISSING_FIELD) {
-            ruling.finding.doubt.get_or_insert(Doubt::Unseen("the default values of the chart's missing dependency"));
+            ruling.finding.doubt.get_or_insert(doubt);
             ruling.verdict = decide(&ruling.finding, ruling.level, &ruling.circumstances);
         }
         self.rulings.retain(|ruling| ruling.verdict != Verdict::Silent);

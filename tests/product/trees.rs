@@ -321,6 +321,16 @@ fn a_value_that_a_missing_dependency_may_supply_is_only_a_warning() {
 }
 
 #[test]
+fn a_missing_field_is_only_a_warning_where_an_unused_patch_would_stand() {
+    let patch = HPA.replace("scaleTargetRef", "# scaleTargetRef").replace(": 3", ": 9");
+    for (file, severity) in [("app/max.yaml", "warning"), ("app/patches/max.yaml", "warning"), ("hpa.yaml", "error")] {
+        let folder = tree(&[("app/kustomization.yaml", "resources: []"), (file, &patch)]);
+        let ran = check(&mut scalegate(), &folder, &["--format=json"]);
+        assert_eq!(places(&ran), [format!("{severity} missing-field {file}:5")]);
+    }
+}
+
+#[test]
 fn the_patch_of_a_built_in_transformer_is_no_manifest() {
     let patch =
         "apiVersion: autoscaling/v2\nkind: HorizontalPodAutoscaler\nmetadata: {name: web}\nspec: {maxReplicas: 9}";

@@ -9,7 +9,8 @@ use std::{
 use anyhow::ensure;
 
 use super::{
-    Input, Locator, Planned, Position, Reading, Rendered, Written, broken, other_kinds::names_only_other_kinds,
+    Completion, Input, Locator, Planned, Position, Reading, Rendered, Written, broken,
+    other_kinds::names_only_other_kinds,
 };
 use crate::document::{
     self, BrokenDocument, SyntaxError,
@@ -29,6 +30,7 @@ pub struct File {
     pub name: Arc<str>,
     pub text: String,
     pub reading: Reading,
+    pub completion: Option<Completion>,
     /// What the text was made from, if it is a renderer's output.
     pub rendered: Option<Arc<Rendered>>,
 }
@@ -74,7 +76,8 @@ impl Planned {
             (_, Err(error)) => remarks.add(None, error.to_string()),
             (_, Ok(text)) => {
                 let rendered = if let Input::Rendered(rendered) = input { Some(Arc::clone(rendered)) } else { None };
-                let file = Arc::new(File { name: Arc::clone(&remarks.name), text, reading: self.reading, rendered });
+                let (name, Self { reading, completion, .. }) = (Arc::clone(&remarks.name), self);
+                let file = Arc::new(File { name, text, reading: *reading, completion: *completion, rendered });
                 let kept = parse(&file.text, input, Lists::ByItem, &mut remarks, |written| keep(&file, written));
                 return (kept, remarks);
             }

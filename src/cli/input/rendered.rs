@@ -7,8 +7,6 @@ pub struct Rendered {
     pub label: PathBuf,
     pub text: String,
     pub recipe: Recipe,
-    /// It is a chart that was rendered without some of those that it lists.
-    pub lacks_dependencies: bool,
 }
 
 /// Its paths are those that a report prints.

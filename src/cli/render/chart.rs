@@ -122,12 +122,7 @@ impl Chart {
             }
         };
         let recipe = Recipe::Chart { folder: self.shown.clone(), values: values.map(Path::to_owned) };
-        Ok(Rendered {
-            label: self.label(values),
-            text,
-            recipe,
-            lacks_dependencies: !self.missing_dependencies.is_empty(),
-        })
+        Ok(Rendered { label: self.label(values), text, recipe })
     }
 
     pub fn lack_of_dependencies(&self) -> Option<Failure> {

@@ -134,7 +134,7 @@ impl Overlay {
         }?;
         let (file, patches, resources) = (self.file.clone(), self.patches.clone(), self.shown_resources.clone());
         let recipe = Recipe::Kustomization { file, patches, resources };
-        Ok(Rendered { label: self.label.clone(), text, recipe, lacks_dependencies: false })
+        Ok(Rendered { label: self.label.clone(), text, recipe })
     }
 }
 

@@ -219,8 +219,8 @@ impl<'a> Inspector<'a> {
         let mut inspection = self.engine.inspect(kind, object, kind.settings_in(view), origin);
         if file.is_some_and(|file| file.reading == Reading::Raw) {
             inspection.report.doubt_what_an_overlay_could_cure();
-        } else if file.and_then(|file| file.rendered.as_ref()).is_some_and(|rendered| rendered.lacks_dependencies) {
-            inspection.report.doubt_missing_values();
+        } else if let Some(completion) = file.and_then(|file| file.completion) {
+            inspection.report.doubt_missing_values(completion.doubt());
         }
         inspection
     }
