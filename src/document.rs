@@ -196,5 +196,5 @@ pub fn decode<'a>(bytes: impl Into<Cow<'a, [u8]>>) -> Result<String, EncodingErr
         Err(other) => encoding_rs::UTF_8.decode(other.as_bytes()).0.into_owned(),
     };
     // YAML ends at a zero byte, so the rest of the file would be lost without a word.
-    if text.contains('\0') { Err(EncodingError) } else { Ok(text) }
+    if memchr::memchr(0, text.as_bytes()).is_some() { Err(EncodingError) } else { Ok(text) }
 }

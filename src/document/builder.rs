@@ -35,6 +35,8 @@ pub struct Builder {
     status_depth: Option<usize>,
     key: Span,
     key_source: Option<Span>,
+    /// What the rules read of the next value. The API server's JSON has lost the rest before it gets here.
+    kept: Kept,
 }
 
 impl Builder {
@@ -49,6 +51,7 @@ impl Builder {
             status_depth: None,
             key: Span::default(),
             key_source: None,
+            kept: Kept::Anything,
         }
     }
 
@@ -72,6 +75,9 @@ impl Builder {
     #[inline]
     pub fn key(&mut self, key: &str) {
         self.key = self.store(key);
+        if self.author == Author::Person {
+            self.kept = self.kept_under(key);
+        }
     }
 
     /// Says where the key of the next value stands.
@@ -138,6 +144,8 @@ impl Builder {
 
     #[inline(always)]
     pub fn close(&mut self) {
+        // The value of the last key may have been skipped.
+        self.kept = Kept::Anything;
         self.status_depth.take_if(|depth| *depth == self.open.len());
         let Some((index, children)) = self.open.pop() else { return };
         let end = self.len() as u32;
@@ -193,7 +201,7 @@ impl Builder {
         let children: SmallVec<[(u32, Span); 8]> =
             self.document.children(index).map(|(child, node)| (child, node.key)).collect();
         for (child, key) in children {
-            self.key = key;
+            (self.key, self.kept) = (key, self.kept_under(self.document.str(key)));
             self.copy(child, offset)?;
         }
         Ok(())
@@ -203,12 +211,11 @@ impl Builder {
     fn push(&mut self, shape: Shape, text: Span, source: Span) {
         let mut key = std::mem::take(&mut self.key);
         self.key_source = None;
-        let is_hidden = self.author == Author::Person
-            && match self.kept_under(self.document.str(key)) {
-                Kept::Anything => false,
-                Kept::Scalar => matches!(shape, Shape::Map | Shape::List),
-                Kept::Nothing => true,
-            };
+        let is_hidden = match std::mem::replace(&mut self.kept, Kept::Anything) {
+            Kept::Anything => false,
+            Kept::Scalar => matches!(shape, Shape::Map | Shape::List),
+            Kept::Nothing => true,
+        };
         let mut parent = 0;
         if let Some((index, children)) = self.open.last_mut() {
             parent = *index;

@@ -58,9 +58,11 @@ pub(super) fn read_document(file: &str, start: usize, yaml: &str, alias_share: u
             alias_allowance: yaml.len() + alias_share,
         };
         let offset = |marker: &granit_parser::Marker| start + marker.byte_offset().unwrap_or_default();
-        for parsed in Parser::new_from_str(yaml) {
+        let mut parser = Parser::new_from_str(yaml);
+        // An event with its span is 256 bytes, so it is borrowed where the parser left it.
+        while let Some(parsed) = &parser.next_event() {
             match parsed {
-                Ok((event, span)) => reader.event(&event, offset(&span.start)..offset(&span.end))?,
+                Ok((event, span)) => reader.event(event, offset(&span.start)..offset(&span.end))?,
                 Err(error) => return Err(SyntaxError { cause: error.info(), offset: offset(error.marker()) }),
             }
         }

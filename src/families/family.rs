@@ -160,7 +160,9 @@ impl Kind {
         let [own, written] = [self.api.kind, written].map(str::as_bytes);
         let in_lower_case = <[u8]>::to_ascii_lowercase;
         self.has_unique_name
+            // Every document of a tree is asked, and the distance is costly.
             && own.len().abs_diff(written.len()) <= MAX_SLIP_LETTERS
+            && own.first().map(u8::to_ascii_lowercase) == written.first().map(u8::to_ascii_lowercase)
             && strsim::generic_levenshtein(&in_lower_case(own), &in_lower_case(written)) <= MAX_SLIP_LETTERS
     }
 

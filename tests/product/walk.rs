@@ -2,6 +2,8 @@
 
 use std::os::unix::fs::symlink;
 
+use scalegate::document::yaml;
+
 use crate::{
     gate::list,
     support::{process::run, scalegate},
@@ -92,4 +94,12 @@ fn a_slip_in_an_autoscalers_kind_is_an_error_and_another_kind_of_its_group_is_no
         let folder = tree(&[("hpa.yaml", &sound.replace("HorizontalPodAutoscaler", kind))]);
         assert_eq!(places(&check(&mut scalegate(), &folder, &["--format=json"])), expected, "{kind}");
     }
+}
+
+#[test]
+fn an_item_of_a_json_list_is_found_after_one_that_ends_in_a_part_that_no_rule_reads() {
+    let service = r#"{"apiVersion": "v1", "kind": "Service", "status": {"loadBalancer": {}}}"#;
+    let hpa = yaml::read_file(HPA).remove(0).unwrap().root().to_json();
+    let list = format!(r#"{{"apiVersion": "v1", "kind": "List", "items": [{service}, {hpa}]}}"#);
+    assert_eq!(files_found(".", &[("repo/all.json", &list)]), ["all.json"]);
 }

@@ -72,7 +72,9 @@ pub fn charts(tree: &Tree, named_values: &[PathBuf], wanted: Wanted, paths: &Pat
 
 /// Whether the file is below a chart's `templates` folder.
 pub fn is_template(path: &Path) -> bool {
-    path.ancestors().any(|folder| folder.ends_with("templates") && folder.with_file_name(CHART_NAME).is_file())
+    // Every file of a tree is asked, and splitting a path is slow.
+    path.to_string_lossy().contains("templates")
+        && path.ancestors().any(|folder| folder.ends_with("templates") && folder.with_file_name(CHART_NAME).is_file())
 }
 
 /// The name that the chart in a folder gives itself.

@@ -1,6 +1,8 @@
 //! Looks for autoscalers in text that need not be YAML.
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path, sync::LazyLock};
+
+use memchr::memmem::Finder;
 
 use crate::{
     cli::input::{File, Input},
@@ -15,22 +17,27 @@ pub fn text_of(path: &Path) -> String {
 
 /// Errs on the side of yes, which only costs a render.
 pub fn may_hold_autoscaler(text: &str) -> bool {
-    autoscaler_kinds()
-        .any(|kind| names_group_of(kind, text) || (has_telling_name(kind) && text.contains(kind.api.kind)))
+    static SIGNS: LazyLock<Vec<Finder>> = LazyLock::new(|| {
+        let names = autoscaler_kinds().filter(|kind| has_telling_name(kind)).map(|kind| kind.api.kind.to_owned());
+        let signs: BTreeSet<String> = names.chain(autoscaler_kinds().map(start_of_api_version)).collect();
+        signs.iter().map(|sign| Finder::new(sign).into_owned()).collect()
+    });
+    SIGNS.iter().any(|sign| sign.find(text.as_bytes()).is_some())
 }
 
 /// The kind of each document that starts an autoscaler's `kind` at the margin.
 pub fn autoscalers_in(text: &str) -> impl Iterator<Item = &'static str> {
     let counted = autoscaler_kinds().filter(|kind| is_counted(kind));
-    let possible: Vec<_> = counted.filter(|kind| has_telling_name(kind) || names_group_of(kind, text)).collect();
+    let possible: Vec<_> =
+        counted.filter(|kind| has_telling_name(kind) || text.contains(&start_of_api_version(kind))).collect();
     let names = text.lines().filter_map(|line| line.strip_prefix("kind:")?.split_whitespace().next());
     names.filter_map(move |name| {
         possible.iter().map(|kind| kind.api.kind).find(|it| *it == name.trim_matches(['"', '\'']))
     })
 }
 
-fn names_group_of(kind: &Kind, text: &str) -> bool {
-    text.contains(&format!("{}/v", kind.api.group))
+fn start_of_api_version(kind: &Kind) -> String {
+    format!("{}/v", kind.api.group)
 }
 
 pub fn is_counted(kind: &Kind) -> bool {
