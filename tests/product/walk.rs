@@ -103,3 +103,16 @@ fn an_item_of_a_json_list_is_found_after_one_that_ends_in_a_part_that_no_rule_re
     let list = format!(r#"{{"apiVersion": "v1", "kind": "List", "items": [{service}, {hpa}]}}"#);
     assert_eq!(files_found(".", &[("repo/all.json", &list)]), ["all.json"]);
 }
+
+#[test]
+fn a_template_of_another_kind_gets_a_note_only_if_it_may_write_further_documents() {
+    let (service, include) = ("apiVersion: v1\nkind: Service\n", "{{ include \"hpa\" . }}\n");
+    for (template, has_note) in [
+        (format!("{include}{service}"), true),
+        (format!("{service}{include}"), true),
+        (format!("{service}metadata: {{{{ .metadata }}}}\n"), false),
+    ] {
+        let ran = check(&mut scalegate(), &tree(&[("all.yaml", &template)]), &[]).success();
+        assert_eq!(ran.stderr.contains("skipped 1 template"), has_note, "{template}: {ran:?}");
+    }
+}

@@ -28,7 +28,8 @@ pub fn names_only_other_kinds(text: &str) -> bool {
         !ours.any(|kind| may_be_meant(kind, text))
     };
     let mut values = values_of_kind_keys(text).peekable();
-    values.peek().is_some() && values.all(is_other) && !TEMPLATE_LINES.iter().any(|start| text.contains(start))
+    let has_line = |start: &&str| text.starts_with(start.trim_start()) || text.contains(start);
+    values.peek().is_some() && values.all(is_other) && !TEMPLATE_LINES.iter().any(has_line)
 }
 
 /// The text from the start of each value on.
