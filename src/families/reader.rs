@@ -8,8 +8,8 @@ mod numbers;
 mod structure;
 
 pub use faults::{
-    MISSING_FIELD, UNKNOWN_FIELD, UNKNOWN_VALUE, VALUE_OUT_OF_RANGE, WRONG_TYPE, is_stray_key, missing, out_of_range,
-    stray_key, unknown_field, unknown_value,
+    MISSING_FIELD, UNKNOWN_FIELD, UNKNOWN_VALUE, VALUE_OUT_OF_RANGE, WRONG_TYPE, missing, out_of_range, stray_key,
+    unknown_field, unknown_value, unnamed_key,
 };
 pub use given::Given;
 pub use numbers::{MALFORMED_DURATION, MALFORMED_NUMBER, MALFORMED_QUANTITY};

@@ -8,10 +8,10 @@ const BEFORE_NAME: [&str; 7] = ["param", "parameter", "kind", "group", "version"
 /// So is one before these, in the words of the API server.
 const AFTER_NAME: [&str; 2] = [" not found", " is forbidden"];
 
-/// Hides each quoted text that is no name, and each address or `key=value` pair.
+/// Hides each quoted text that is no name, and each URL or `key=value` pair.
 pub fn redacted(message: &str) -> String {
     let (mut shown, mut rest) = (String::new(), message);
-    while let Some(start) = rest.find(['"', '`']) {
+    while let Some(start) = find_opening(rest) {
         let (before, quote, inside) = (&rest[..start], &rest[start..=start], &rest[start + 1..]);
         let (quoted, after) = split_at_closing(quote, inside);
         let is_name = before.split_whitespace().next_back().is_some_and(|word| BEFORE_NAME.contains(&word))
@@ -22,6 +22,12 @@ pub fn redacted(message: &str) -> String {
     }
     shown.extend(rest.split_inclusive(' ').map(redacted_word));
     shown
+}
+
+/// The apostrophe of `can't` opens nothing.
+fn find_opening(text: &str) -> Option<usize> {
+    let mut marks = text.match_indices(['"', '`', '\'']);
+    marks.find(|(at, mark)| *mark != "'" || !text[..*at].ends_with(char::is_alphanumeric)).map(|(at, _)| at)
 }
 
 /// A text that is never closed runs to the end.
@@ -58,6 +64,7 @@ mod tests {
             ),
             ("cannot parse `host=db password=secret`", "cannot parse `...`"),
             ("dial redis://bob:secret@cache failed for password=secret", "dial ... failed for ..."),
+            ("can't use Url[0]: 'admin:secret'", "can't use Url[0]: '...'"),
             (r#"got "secr"#, r#"got "...""#),
         ] {
             assert_eq!(redacted(message), shown);

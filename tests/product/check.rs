@@ -359,3 +359,24 @@ fn a_closed_pipe_ends_quietly_with_the_verdict() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(1), Vec::new()));
 }
+
+#[test]
+fn a_key_that_may_be_a_password_is_given_by_its_line_alone() {
+    let manifest = "\
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata: {name: web}
+spec:
+  scaleTargetRef: {name: web}
+  triggers:
+  - type: rabbitmq
+    host:amqp://bob:hunter2@mq:
+    metadata: {queueName: jobs, host: 'amqp://mq', vhostName: ab,hunter2}
+";
+    for format in ["text", "json", "github", "sarif", "gitlab"] {
+        let ran = run(scalegate().args(["check", "-", "--format", format]), manifest).success();
+        assert!(ran.stdout.contains("unknown-field") && !ran.stdout.contains("hunter2"), "{}", ran.stdout);
+    }
+    let report = run(scalegate().args(["check", "-", "--format=json"]), manifest).json();
+    assert_eq!([&report["findings"][0]["line"], &report["findings"][1]["line"]], [8, 9]);
+}

@@ -282,10 +282,15 @@ fn an_autoscaler_is_switched_off_even_if_its_template_writes_something_else() {
         ("charts/on/Chart.yaml", "name: \"on\"\nversion: 1.0.0"),
         ("charts/on/templates/hpa.yaml", &sound),
     ];
-    let cases: [&[(&str, &str)]; 4] = [
+    let with_a_definition = format!("{{{{ define \"name\" }}}}web{{{{ end }}}}\n{switched}");
+    let cases: [&[(&str, &str)]; 5] = [
+        &[("templates/web.yaml", &sound), ("templates/worker.yaml", &with_a_definition)],
         &[("templates/hpa.yaml", &commented)],
         &[("templates/all.yaml", &beside_another)],
-        &[("templates/_helpers.tpl", &defined)],
+        &[
+            ("templates/_helpers.tpl", &defined),
+            ("templates/hpa.yaml", "{{ if false }}{{ include \"hpa\" . }}{{ end }}"),
+        ],
         &subcharts,
     ];
     for files in cases {
@@ -296,11 +301,12 @@ fn an_autoscaler_is_switched_off_even_if_its_template_writes_something_else() {
 }
 
 #[test]
-fn an_autoscaler_that_a_partial_or_one_of_two_branches_writes_is_not_switched_off() {
+fn an_autoscaler_in_a_rendered_or_unused_partial_or_in_the_other_branch_is_not_switched_off() {
     let sound = HPA.replace(": 3", ": 9");
     let defined = format!("{{{{ define \"hpa\" }}}}\n{sound}{{{{ end }}}}");
     let branches = format!("{{{{ if true }}}}\n{sound}{{{{ else }}}}\n{sound}{{{{ end }}}}");
-    for (partial, template) in [(defined.as_str(), "{{ include \"hpa\" . }}"), ("", &branches)] {
+    let unused = "{{ define \"keda\" }}\nkind: ScaledObject\n{{ end }}";
+    for (partial, template) in [(defined.as_str(), "{{ include \"hpa\" . }}"), (unused, &sound), ("", &branches)] {
         let Some(mut command) = with_renderers() else { return };
         let folder = tree(&[("Chart.yaml", CHART), ("templates/_h.tpl", partial), ("templates/hpa.yaml", template)]);
         let ran = check(&mut command, &folder, &["--strict"]).success();

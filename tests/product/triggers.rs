@@ -48,6 +48,7 @@ const VERDICTS: &[(&str, &str, &str)] = &[
     ("redis, metadata: {listName: jobs", "host: redis", "warning setting-without-source address"),
     (RABBITMQ, "host: 'amqp://mq', queueLength: '5', timeout: '1000'", ""),
     (RABBITMQ, "host: 'amqp://mq', mode: QueueLength, value: '5', timeout: '1000'", "warning contradictory-fields timeout"),
+    (RABBITMQ, "host: 'amqp://mq', mode: QueueLength, value: '5', timeout: '0'", ""),
     (RABBITMQ, "host: 'mq:5672'", "warning contradictory-fields host"),
     (CRON, "desiredReplicas: '1'", ""),
     ("azure-data-explorer, metadata: {databaseName: a, endpoint: b, threshold: '5'", "tenantId: c, clientId: d, queryFromEnv: QUERY",
@@ -100,6 +101,7 @@ fn no_finding_quotes_a_credential_that_a_slip_has_moved() {
         ("rabbitmq, host:amqp://bob:hunter2@mq, metadata: {queueName: jobs", "mode: QueueLength"),
         (RABBITMQ, "vhostName: ab,hunter2"),
         (PROMETHEUS, "authModes: Bearer hunter2"),
+        (PROMETHEUS, "customHeaders: a=b,Bearer hunter2: x"),
         (KAFKA, "sasl: 'bob:hunter2'"),
     ] {
         let found = json!(findings(scaled(start, rest))).to_string();

@@ -87,12 +87,16 @@ impl Chart {
         let (real, mut templates, mut values) = (paths::real(folder), Vec::new(), vec![None]);
         for (file, inner) in files.iter().filter_map(|file| Some((*file, file.strip_prefix(folder).ok()?))) {
             if is_template(file) {
-                let autoscalers = Written::in_template(file, inner);
-                templates.push(Template { real: paths::real(file), shown: paths::tidy(file), autoscalers });
+                templates.push(inner);
             } else if is_further_values(inner) {
                 values.push(Some(paths::tidy(file)));
             }
         }
+        let template = |(inner, autoscalers)| {
+            let file = folder.join(inner);
+            Template { real: paths::real(&file), shown: paths::tidy(&file), autoscalers }
+        };
+        let templates = templates.iter().zip(Written::in_templates(folder, &templates)).map(template).collect();
         if !named_values.is_empty() {
             values = named_values.iter().map(|file| Some(paths::tidy(file))).collect();
         }

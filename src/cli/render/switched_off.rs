@@ -12,8 +12,8 @@ pub struct Written {
     kinds: Vec<&'static str>,
     /// Its path below the chart's folder.
     inner: PathBuf,
-    /// It defines text for others, in whose output its autoscalers would stand.
-    is_shared: bool,
+    /// It only defines text for others, in whose output its autoscalers would stand.
+    is_partial: bool,
 }
 
 /// The kinds of autoscaler in a chart's renders, by the path of their template below the chart's folder.
@@ -21,13 +21,30 @@ pub struct Written {
 pub struct Shown(HashMap<PathBuf, HashSet<&'static str>>);
 
 impl Written {
-    pub fn in_template(file: &Path, inner: &Path) -> Self {
-        // Helm renders no file whose name starts with an underscore.
-        let is_partial = file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"));
-        // A library offers much that the chart never meant to use.
-        let text = if is_partial && inner.starts_with("charts") { String::new() } else { signs::text_of(file) };
-        let is_shared = is_partial || text.contains("define \"");
-        Self { kinds: signs::autoscalers_in(&text).collect(), inner: inner.into(), is_shared }
+    /// One for each of a chart's templates, which are given by their paths below its folder.
+    pub fn in_templates(chart: &Path, templates: &[&Path]) -> Vec<Self> {
+        let texts: Vec<String> = templates.iter().map(|inner| signs::text_of(&chart.join(inner))).collect();
+        let is_included = |definition: &&str| {
+            let name = definition.split('"').next().unwrap_or_default();
+            let calls = ["include", "template"].map(|action| format!("{action} \"{name}\""));
+            texts.iter().any(|text| calls.iter().any(|call| text.contains(call)))
+        };
+        let written = |(inner, text): (&&Path, &String)| {
+            // Helm renders no file whose name starts with an underscore.
+            let is_partial = inner.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"));
+            let kinds = match is_partial {
+                false => signs::autoscalers_in(text).collect(),
+                // A library includes much that the chart never meant to use.
+                true if inner.starts_with("charts") => Vec::new(),
+                true => {
+                    let definitions = text.split("define \"").skip(1);
+                    let with_autoscalers = definitions.filter(|it| signs::autoscalers_in(it).next().is_some());
+                    with_autoscalers.filter(is_included).flat_map(signs::autoscalers_in).collect()
+                }
+            };
+            Self { kinds, inner: inner.into(), is_partial }
+        };
+        templates.iter().zip(&texts).map(written).collect()
     }
 
     /// Whether Helm may give this template that path. `chart` is the chart's folder.
@@ -53,7 +70,7 @@ impl Shown {
     pub fn count_missing(&self, written: &Written, chart: &Path) -> usize {
         let is_shown = |kind: &str| {
             let mut sources = self.0.iter().filter(|(_, kinds)| kinds.contains(kind));
-            sources.any(|(source, _)| written.is_shared || written.may_be(source, chart))
+            sources.any(|(source, _)| written.is_partial || written.may_be(source, chart))
         };
         written.kinds.iter().filter(|kind| !is_shown(kind)).count()
     }

@@ -79,6 +79,7 @@ impl Form {
         match self {
             Self::Integer | Self::Number => json_number(text) == Some(0.0),
             Self::Boolean => go::parse_bool(text) == Some(false),
+            Self::Duration => !text.contains(|digit| matches!(digit, '1'..='9')),
             _ => false,
         }
     }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     document::{Field, Value},
-    families::reader::{Given, Reader, UNKNOWN_FIELD, UNKNOWN_VALUE, WRONG_TYPE, is_stray_key, stray_key},
+    families::reader::{Given, Reader, UNKNOWN_FIELD, UNKNOWN_VALUE, WRONG_TYPE, stray_key, unnamed_key},
     model::finding::{Doubt, Finding, Findings},
     values::{
         go,
@@ -252,7 +252,7 @@ fn may_be_credential(text: &str) -> bool {
 
 fn unknown_key(scaler: &Scaler, field: Field, findings: &Findings) -> Finding {
     let name = field.key();
-    if is_stray_key(name) {
+    if !name.chars().all(|it| it.is_ascii_alphanumeric() || matches!(it, '.' | '_' | '-')) {
         return stray_key(field);
     }
     let message = format!("this trigger type does not read {} from its metadata, so it has no effect", quoted(name));
@@ -274,7 +274,11 @@ fn unknown_key(scaler: &Scaler, field: Field, findings: &Findings) -> Finding {
     spellings.sort_unstable();
     match findings.suggest(name, spellings) {
         // Between braces, the part of a value after a comma reads as a key without a value.
-        None if field.is_absent() => stray_key(field),
+        None if field.is_absent() => unnamed_key(
+            field,
+            "a key here has no value and is not a setting of this trigger type, so it has no effect",
+            "remove it; if it is the end of a value that has a comma, quote that value",
+        ),
         meant => finding("remove it; `scalegate triggers TYPE` lists the settings".into()).meaning_key(meant),
     }
 }

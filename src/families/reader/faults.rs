@@ -9,7 +9,7 @@ use crate::{
         rule::{Reach, Rule, Severity},
     },
     values::{
-        names::is_label_key,
+        FieldPath,
         text::{self, quoted},
     },
 };
@@ -117,20 +117,19 @@ pub static UNKNOWN_FIELD: Rule = Rule {
     "},
 };
 
-/// Whether a key is rather a value, or the tail of one, as `host:amqp://bob:secret@mq` is without its space.
-pub fn is_stray_key(key: &str) -> bool {
-    key.contains(|it: char| it.is_ascii_punctuation() && !matches!(it, '.' | '_' | '-'))
+/// For a key that may be a password or part of one. A path would show it too, so only its place points at it.
+pub fn unnamed_key(field: Field, message: &str, help: &'static str) -> Finding {
+    Finding::new(&UNKNOWN_FIELD, &FieldPath::new(field.parent().steps(), field.node()), message, help)
 }
 
-/// Such a key may be a password. A path would show it too, so the finding points at its map.
+/// For a key that is rather a value, as `host:amqp://bob:secret@mq` is without its space.
 pub fn stray_key(field: Field) -> Finding {
     let help = "quote a value that has a comma, and put a space after each key's colon";
-    Finding::new(&UNKNOWN_FIELD, field.parent(), "a key here looks like part of a value, and has no effect", help)
+    unnamed_key(field, "a key here looks like part of a value, and has no effect", help)
 }
 
 pub fn unknown_field(field: Field, known: &[&str], findings: &Findings) -> Finding {
-    // A label or an annotation in the wrong place has a slash.
-    if is_stray_key(field.key()) && !is_label_key(field.key()) {
+    if field.key().contains([':', '@', '=']) {
         return stray_key(field);
     }
     let message = format!("{} is not a known field, so it has no effect", quoted(field.key()));
