@@ -119,11 +119,7 @@ impl Document {
     pub fn split_lists(&mut self) -> Vec<ObjectIndex> {
         let (mut objects, mut pending) = (Vec::new(), vec![self.root()]);
         while let Some(field) = pending.pop() {
-            let items = match field.get("kind").text() {
-                Some("Template") => Some(field.get("objects")),
-                Some(kind) if kind.ends_with("List") => Some(field.get("items")),
-                _ => None,
-            };
+            let items = field.get("kind").text().and_then(key_of_objects).map(|key| field.get(key));
             if let Some(items) = items.filter(|items| items.value() == Value::List) {
                 pending.extend(items.items().collect::<Vec<_>>().into_iter().rev());
             } else if field.value() == Value::Map {
@@ -175,6 +171,14 @@ impl Document {
             Some(child)
         });
         all.filter(|(_, node)| !node.is_hidden)
+    }
+}
+
+/// Under which key a document of this kind holds other objects, if it does.
+pub fn key_of_objects(kind: &str) -> Option<&'static str> {
+    match kind {
+        "Template" => Some("objects"),
+        _ => kind.ends_with("List").then_some("items"),
     }
 }
 

@@ -40,10 +40,7 @@ pub use reader::{MISSING_FIELD, Reader, UNKNOWN_VALUE};
 pub use status::Status;
 pub use surge::{Step, Surge, Timeline};
 
-use crate::{
-    model::rule::Rule,
-    values::{names::split_api_version, text},
-};
+use crate::{model::rule::Rule, values::text};
 
 pub static FAMILIES: &[&Family] = &[
     &simple::FAMILY,
@@ -86,9 +83,7 @@ pub fn kinds() -> impl Iterator<Item = &'static Kind> {
 
 /// The kind that is, or once was, served in this group.
 pub fn find_kind(group: &str, kind: &str) -> Option<&'static Kind> {
-    let was_in_group =
-        |known: &Kind| known.removed_versions.iter().any(|removed| split_api_version(removed).0 == group);
-    kinds().find(|known| known.api.kind == kind && (known.api.group == group || was_in_group(known)))
+    kinds().find(|known| known.api.kind == kind && known.groups().any(|served| served == group))
 }
 
 /// The same, but also an autoscaler whose manifest has a slip in its group or in its kind.

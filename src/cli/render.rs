@@ -110,10 +110,11 @@ impl RenderArguments {
             let count = if chart.is_wanted { chart.values.len() } else { 0 };
             planner.add_chart(chart, results.by_ref().take(count).collect());
         }
-        let with_autoscalers =
-            tree.templates.into_iter().filter(|path| signs::autoscalers_in(&signs::text_of(path)).next().is_some());
-        let skipped =
-            with_autoscalers.filter(|path| !chart::is_template(path)).map(|path| Input::Skipped(path, Skip::Template));
+        // A chart has read its own templates already.
+        let outside_charts = tree.templates.into_iter().filter(|path| !chart::is_template(path));
+        let skipped = outside_charts
+            .filter(|path| signs::autoscalers_in(&signs::text_of(path)).next().is_some())
+            .map(|path| Input::Skipped(path, Skip::Template));
         let kustomizations = tree.kustomizations.iter().map(PathBuf::as_path).collect();
         Ok(planner.finish(tree.inputs.into_iter().chain(skipped).collect(), &kustomizations))
     }

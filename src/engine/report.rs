@@ -10,8 +10,7 @@ use super::{
     severity::{Level, Verdict, decide},
 };
 use crate::{
-    families::Kind,
-    families::MISSING_FIELD,
+    families::{Kind, MISSING_FIELD},
     model::{
         finding::{Doubt, Finding},
         rule::Severity,
@@ -93,22 +92,24 @@ impl Report {
     /// For the sources of a kustomization. An overlay may add, change or delete anything, but nobody writes one to mend
     /// a slip of the pen, which is what a finding with a fix is.
     pub fn doubt_what_an_overlay_could_cure(&mut self) {
-        self.rulings.retain_mut(|ruling| {
-            if ruling.is_error() && ruling.finding.fix.is_none() {
-                ruling.finding.doubt.get_or_insert(Doubt::Unseen("what an overlay changes"));
-                ruling.verdict = decide(&ruling.finding, ruling.level, &ruling.circumstances);
-            }
-            ruling.verdict != Verdict::Silent
+        self.doubt(Doubt::Unseen("what an overlay changes"), |ruling| {
+            ruling.is_error() && ruling.finding.fix.is_none()
         });
     }
 
     /// For an object that something unseen may complete.
     pub fn doubt_missing_values(&mut self, doubt: Doubt) {
-        for ruling in self.rulings.iter_mut().filter(|ruling| *ruling.finding.rule == MISSING_FIELD) {
-            ruling.finding.doubt.get_or_insert(doubt);
-            ruling.verdict = decide(&ruling.finding, ruling.level, &ruling.circumstances);
-        }
-        self.rulings.retain(|ruling| ruling.verdict != Verdict::Silent);
+        self.doubt(doubt, |ruling| *ruling.finding.rule == MISSING_FIELD);
+    }
+
+    fn doubt(&mut self, doubt: Doubt, is_doubtful: impl Fn(&Ruling) -> bool) {
+        self.rulings.retain_mut(|ruling| {
+            if is_doubtful(ruling) {
+                ruling.finding.doubt.get_or_insert(doubt);
+                ruling.verdict = decide(&ruling.finding, ruling.level, &ruling.circumstances);
+            }
+            ruling.verdict != Verdict::Silent
+        });
     }
 
     /// For findings that only tell what was done, and so refuse nothing even if the config file raises their rule.

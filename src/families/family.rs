@@ -166,6 +166,12 @@ impl Kind {
             && strsim::generic_levenshtein(&in_lower_case(own), &in_lower_case(written)) <= MAX_SLIP_LETTERS
     }
 
+    /// Its group, and those in which it once was served.
+    pub fn groups(&self) -> impl Iterator<Item = &'static str> {
+        let earlier = self.removed_versions.iter().map(|removed| split_api_version(removed).0);
+        std::iter::once(self.api.group).chain(earlier)
+    }
+
     pub fn serves(&self, api_version: &str) -> bool {
         let (group, version) = split_api_version(api_version);
         group == self.api.group && (version == self.api.version || self.other_versions.contains(&version))

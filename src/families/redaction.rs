@@ -2,6 +2,8 @@
 //!
 //! KEDA repeats the setting that it cannot use, even one from a Secret, and an HPA's conditions repeat KEDA's errors.
 
+use crate::values::text::is_escaped;
+
 const HIDDEN: &str = "...";
 /// A quoted text after one of these words is a name.
 const BEFORE_NAME: [&str; 7] = ["param", "parameter", "kind", "group", "version", "container", "resource"];
@@ -32,8 +34,7 @@ fn find_opening(text: &str) -> Option<usize> {
 
 /// A text that is never closed runs to the end.
 fn split_at_closing<'a>(quote: &str, inside: &'a str) -> (&'a str, &'a str) {
-    let is_escaped = |at: usize| inside[..at].bytes().rev().take_while(|byte| *byte == b'\\').count() % 2 == 1;
-    let end = inside.match_indices(quote).map(|(at, _)| at).find(|at| !is_escaped(*at));
+    let end = inside.match_indices(quote).map(|(at, _)| at).find(|at| !is_escaped(inside.as_bytes(), *at));
     end.map_or((inside, ""), |end| (&inside[..end], &inside[end + 1..]))
 }
 

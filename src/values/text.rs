@@ -71,6 +71,11 @@ pub fn bare(word: &str) -> String {
     word.to_ascii_lowercase().replace(['-', '_', ' '], "")
 }
 
+/// Whether an odd number of backslashes stands before this place.
+pub fn is_escaped(text: &[u8], at: usize) -> bool {
+    text[..at].iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 1
+}
+
 /// The candidate that `typed` is a slip for, if one is near enough. One slip away from two, it is a slip for neither.
 pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if typed.len() > MAX_QUOTED_BYTES {

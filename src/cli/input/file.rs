@@ -72,12 +72,13 @@ impl Planned {
             (Input::Stdin, Ok(text)) if text.trim().is_empty() => {
                 remarks.add(None, "it is empty; did the command before the pipe fail?".into())
             }
+            // Most files of a repository are no manifests, and need no parser to show it.
             (Input::Found(_), Ok(text)) if !text.contains("kind") && !text.contains("apiVersion") => {}
             (_, Err(error)) => remarks.add(None, error.to_string()),
             (_, Ok(text)) => {
                 let rendered = if let Input::Rendered(rendered) = input { Some(Arc::clone(rendered)) } else { None };
-                let (name, Self { reading, completion, .. }) = (Arc::clone(&remarks.name), self);
-                let file = Arc::new(File { name, text, reading: *reading, completion: *completion, rendered });
+                let name = Arc::clone(&remarks.name);
+                let file = Arc::new(File { name, text, reading: self.reading, completion: self.completion, rendered });
                 let kept = parse(&file.text, input, Lists::ByItem, &mut remarks, |written| keep(&file, written));
                 return (kept, remarks);
             }

@@ -4,9 +4,9 @@ use memchr::memmem;
 use smallvec::SmallVec;
 
 use crate::{
+    document::key_of_objects,
     families::{self, Kind},
     model::kind::Scope,
-    values::names::split_api_version,
 };
 
 const KEY: &str = "kind";
@@ -18,7 +18,7 @@ pub fn names_only_other_kinds(text: &str) -> bool {
     // Telling a kind from its namesake searches the whole text, so it is done once for each name.
     let mut searched = SmallVec::<[&str; 4]>::new();
     let is_other = |value| {
-        let Some(name) = plain_word(value).filter(|name| !holds_objects(name)) else { return false };
+        let Some(name) = plain_word(value).filter(|name| key_of_objects(name).is_none()) else { return false };
         let mut ours =
             families::kinds().filter(|kind| kind.api.kind == name || kind.may_be_misspelt_as(name)).peekable();
         if ours.peek().is_none() || searched.contains(&name) {
@@ -48,15 +48,10 @@ fn plain_word(value: &str) -> Option<&str> {
     (!word.is_empty() && !rest.starts_with(['\\', '{'])).then_some(word)
 }
 
-fn holds_objects(kind: &str) -> bool {
-    kind == "Template" || kind.ends_with("List")
-}
-
 /// Whether a text that has this kind's name may mean it, and not a namesake such as Kubernetes' own Service.
 fn may_be_meant(kind: &Kind, text: &str) -> bool {
     if let Scope::OneObject { name, .. } = kind.api.scope {
         return text.contains(name);
     }
-    let earlier_groups = kind.removed_versions.iter().map(|version| split_api_version(version).0);
-    kind.has_unique_name || earlier_groups.chain([kind.api.group]).any(|group| text.contains(group))
+    kind.has_unique_name || kind.groups().any(|group| text.contains(group))
 }

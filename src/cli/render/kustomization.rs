@@ -191,7 +191,13 @@ impl Kustomization {
         if body.key().eq_ignore_ascii_case("patch") || is_inline(body.literal()) {
             let inline = Some((document.source_range(body.node()).start, body.literal().into()));
             self.patches.push(Patch { file: self.file.clone(), inline, target });
-        } else if let Some(file) = self.local(body.literal()) {
+        } else {
+            self.add_patch_file(body.literal(), target);
+        }
+    }
+
+    fn add_patch_file(&mut self, name: &str, target: Option<PatchTarget>) {
+        if let Some(file) = self.local(name) {
             self.other_files.push(file.clone());
             self.patches.push(Patch { file, inline: None, target });
         }
@@ -228,10 +234,7 @@ impl Kustomization {
         if settings.get("kind").literal().starts_with("Patch") {
             let names = entry(settings, "paths").into_iter().flat_map(Field::items).chain(entry(settings, "path"));
             for name in names.map(Field::literal).filter(|name| !is_inline(name)) {
-                if let Some(file) = self.local(name) {
-                    self.other_files.push(file.clone());
-                    self.patches.push(Patch { file, inline: None, target: target_of(settings) });
-                }
+                self.add_patch_file(name, target_of(settings));
             }
         }
     }

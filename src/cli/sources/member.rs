@@ -81,6 +81,7 @@ impl Member {
             entry.compact_keeping_places();
         }
     }
+
     pub fn is_read(&self, reading: Reading) -> bool {
         self.file.as_ref().is_some_and(|file| file.reading == reading)
     }

@@ -8,7 +8,7 @@ use std::ops::{Deref, DerefMut, Range};
 use jiter::{Jiter, Peek};
 use wide::u8x32;
 
-use crate::document::SyntaxError;
+use crate::{document::SyntaxError, values::text::is_escaped};
 
 /// So many bytes are compared at once.
 const BLOCK: usize = 32;
@@ -121,10 +121,6 @@ fn quotes_in_block(json: &[u8], start: usize) -> u32 {
 fn quotes_one_by_one(json: &[u8], start: usize) -> u32 {
     let quotes = memchr::memchr_iter(b'"', json.get(start..json.len().min(start + BLOCK)).unwrap_or_default());
     quotes.filter(|place| !is_escaped(json, start + place)).map(|place| 1 << place).sum()
-}
-
-fn is_escaped(json: &[u8], at: usize) -> bool {
-    json[..at].iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 1
 }
 
 #[cfg(test)]
