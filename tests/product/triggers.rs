@@ -133,6 +133,20 @@ fn a_pod_identity_stands_in_for_a_connection_but_not_for_where_the_queue_is() {
 }
 
 #[test]
+fn only_a_cluster_wide_authentication_may_read_a_file() {
+    for (kind, rules) in
+        [("TriggerAuthentication", &["contradictory-fields"][..]), ("ClusterTriggerAuthentication", &[])]
+    {
+        let authentication = json!({
+            "apiVersion": "keda.sh/v1alpha1", "kind": kind, "metadata": {"name": "queue"}, "spec": {"filePath": "queue.json"},
+        });
+        let found = findings(authentication);
+        assert_eq!(found.iter().map(|row| row["rule"].as_str().unwrap()).collect::<Vec<_>>(), rules, "{kind}");
+        assert!(found.iter().all(|row| row["severity"] == "warning"), "{found:?}");
+    }
+}
+
+#[test]
 fn a_scaled_job_starts_no_jobs_if_a_trigger_cannot_be_read_even_one_that_it_would_skip() {
     for trigger in [
         json!({"type": "cpu", "metadata": {"value": "50"}}),

@@ -112,7 +112,7 @@ impl Context<'_> {
                 "a range has a space in it"
             }
             (Inside::Range, _, Word(duration)) if has_spelt_out_unit(duration) => {
-                "a duration's unit is not s, m, h or d"
+                "a duration's unit is spelt out, as in 5min for 5m"
             }
             (Inside::Labels | Inside::Range, ..) => return None,
             (_, Sign(b'+' | b'-' | b'*' | b'/' | b'%' | b'^'), Sign(b'*' | b'/')) => "two operators follow each other",
